@@ -1,0 +1,208 @@
+//! The commands and their flags.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::{Args, Parser, Subcommand};
+use cuda_setup_core::{
+    Choice, Components, CudnnChoice, DriverVersion, EnvScope, Error, Host, Machine, Os, Result, Source, ToolkitRef,
+    VersionQuery,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  cuda-setup                                   Open the wizard
+  cuda-setup check                             See what this machine has
+  cuda-setup install                           Install the CUDA and cuDNN that fit it
+  cuda-setup plan --gpu gtx1080ti --driver 580 See what another machine would get
+  cuda-setup undo                              Take the last change back";
+
+/// Gets CUDA and cuDNN working, proves it, and can take it all back.
+#[derive(Debug, Parser)]
+#[command(name = "cuda-setup", version, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// Print the result as JSON
+    #[arg(long, global = true, help_heading = "Output")]
+    pub json: bool,
+    #[command(flatten)]
+    pub mirror: Mirror,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Show what this machine has, and what is wrong
+    Check {
+        #[command(flatten)]
+        description: Description,
+    },
+    /// Show what install would do; changes nothing
+    Plan {
+        #[command(flatten)]
+        choice: ChoiceFlags,
+        #[command(flatten)]
+        description: Description,
+        /// Do not use the network
+        #[arg(long)]
+        offline: bool,
+    },
+    /// Install a toolkit and cuDNN for this user
+    Install {
+        #[command(flatten)]
+        choice: ChoiceFlags,
+        /// Accept NVIDIA's licences, which the plan lists
+        #[arg(long)]
+        accept_licenses: bool,
+        #[command(flatten)]
+        consent: Consent,
+    },
+    /// Copy a cuDNN that you have into a toolkit
+    Cudnn {
+        /// A .tar.xz, .tgz, .zip or .whl file, or an unpacked folder
+        #[arg(value_name = "FILE|DIR")]
+        file: PathBuf,
+        /// The toolkit's folder or version [default: the one in use]
+        #[arg(long, value_name = "DIR", value_parser = parse::<ToolkitRef>)]
+        toolkit: Option<ToolkitRef>,
+        #[command(flatten)]
+        consent: Consent,
+    },
+    /// Prove that CUDA works in a new terminal
+    Verify {
+        /// Try this toolkit instead of the default
+        #[arg(long, value_name = "V", value_parser = parse::<ToolkitRef>)]
+        cuda: Option<ToolkitRef>,
+    },
+    /// List the toolkits that are installed
+    List,
+    /// Make a toolkit the one that new terminals use
+    Use {
+        /// Its version or folder
+        #[arg(value_name = "V", value_parser = parse::<ToolkitRef>)]
+        toolkit: ToolkitRef,
+        #[command(flatten)]
+        consent: Consent,
+    },
+    /// Remove a toolkit that cuda-setup installed
+    Remove {
+        /// Its version or folder
+        #[arg(value_name = "V", value_parser = parse::<ToolkitRef>)]
+        toolkit: ToolkitRef,
+        #[command(flatten)]
+        consent: Consent,
+    },
+    /// Run one command with a toolkit, leaving the default as it is
+    Run {
+        /// Its version or folder
+        #[arg(long, value_name = "V", value_parser = parse::<ToolkitRef>)]
+        cuda: ToolkitRef,
+        /// The command and its arguments
+        #[arg(last = true, required = true, value_name = "CMD")]
+        command: Vec<OsString>,
+    },
+    /// List what cuda-setup has changed
+    History,
+    /// Take a change back
+    Undo {
+        /// Its number in the history [default: the last]
+        id: Option<u32>,
+        #[command(flatten)]
+        consent: Consent,
+    },
+    /// Free the space of the downloads and of removed toolkits
+    Clean {
+        #[command(flatten)]
+        consent: Consent,
+    },
+}
+
+#[derive(Debug, Clone, Copy, Args)]
+pub struct Consent {
+    /// Go ahead without asking
+    #[arg(long, short)]
+    pub yes: bool,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "What to install")]
+pub struct ChoiceFlags {
+    /// The CUDA version, such as 12, 12.4 or 12.4.1 [default: the best fit]
+    #[arg(long, value_name = "V", value_parser = parse::<VersionQuery>)]
+    cuda: Option<VersionQuery>,
+    /// The cuDNN version, or none [default: the best fit]
+    #[arg(long, value_name = "V|none", value_parser = parse::<CudnnChoice>)]
+    cudnn: Option<CudnnChoice>,
+    /// runtime, develop, full, or NVIDIA's component names with commas [default: develop]
+    #[arg(long, value_name = "SET|LIST", value_parser = parse::<Components>)]
+    components: Option<Components>,
+    /// The toolkit's own root folder: new, empty or ours
+    #[arg(long, value_name = "DIR")]
+    prefix: Option<PathBuf>,
+    /// Whose PATH gets the toolkit [default: user]
+    #[arg(long, value_name = "user|none", value_parser = parse::<EnvScope>)]
+    env: Option<EnvScope>,
+    /// Go ahead although the card or the driver does not fit
+    #[arg(long)]
+    force: bool,
+}
+
+impl From<ChoiceFlags> for Choice {
+    fn from(flags: ChoiceFlags) -> Self {
+        let mut choice = Self::default();
+        choice.cuda = flags.cuda;
+        choice.cudnn = flags.cudnn.unwrap_or_default();
+        choice.components = flags.components.unwrap_or_default();
+        choice.prefix = flags.prefix.map(|prefix| std::path::absolute(&prefix).unwrap_or(prefix));
+        choice.env = flags.env.unwrap_or_default();
+        choice.force = flags.force;
+        choice
+    }
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Another machine")]
+pub struct Description {
+    /// Its card, by name or compute capability; repeat it for several
+    #[arg(long, value_name = "NAME")]
+    gpu: Vec<String>,
+    /// Its driver's version
+    #[arg(long, value_name = "V", value_parser = parse::<DriverVersion>)]
+    driver: Option<DriverVersion>,
+    /// Its system [default: this one's]
+    #[arg(long, value_name = "windows|linux|wsl", value_parser = parse::<Os>)]
+    os: Option<Os>,
+}
+
+impl Description {
+    /// The machine that is described, or else this one.
+    pub fn machine(self, host: &Host) -> Result<Machine> {
+        if self.gpu.is_empty() && self.driver.is_none() && self.os.is_none() {
+            return Ok(cuda_setup_core::probe(host));
+        }
+        Machine::described(&self.gpu, self.driver, self.os)
+    }
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Download source")]
+pub struct Mirror {
+    /// A site or folder to use in place of NVIDIA's
+    #[arg(long, global = true, value_name = "URL|DIR", env = "CUDA_SETUP_MIRROR", hide_env_values = true)]
+    pub mirror: Option<String>,
+    /// Believe the mirror's own hashes
+    #[arg(long, global = true)]
+    pub trust_mirror: bool,
+}
+
+impl Mirror {
+    pub fn source(&self) -> Result<Source> {
+        Source::mirror(self.mirror.as_deref().unwrap_or_default(), self.trust_mirror)
+    }
+}
+
+/// Keeps the next step in clap's message.
+fn parse<T: FromStr<Err = Error>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: Error| format!("{error}. {}", error.hint()))
+}

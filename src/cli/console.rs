@@ -1,0 +1,46 @@
+//! Printing and asking. A closed pipe is not an error: the reader has seen enough.
+
+use std::io::{IsTerminal, Write, stderr, stdin, stdout};
+
+use cuda_setup_core::{Error, Result};
+use serde_json::{Value, json};
+
+const SCHEMA: u32 = 1;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Console {
+    pub json: bool,
+}
+
+impl Console {
+    /// A command's result, in the form that was asked for.
+    pub fn report(self, mut data: Value, text: &str) {
+        data["schema"] = SCHEMA.into();
+        _ = if self.json { writeln!(stdout(), "{data:#}") } else { write!(stdout(), "{text}") };
+    }
+
+    /// Text on the way to the result. It stays out of JSON output.
+    pub fn say(self, text: &str) {
+        _ = if self.json { write!(stderr(), "{text}") } else { write!(stdout(), "{text}") };
+    }
+
+    pub fn error(self, error: &Error) {
+        _ = writeln!(stderr(), "error: {error}\nnext: {}", error.hint());
+        self.report(json!({ "error": { "message": error.to_string(), "hint": error.hint() } }), "");
+    }
+}
+
+pub fn can_ask() -> bool {
+    stdin().is_terminal() && stderr().is_terminal()
+}
+
+/// Anything but a yes ends the command.
+pub fn confirm(question: &str) -> Result<()> {
+    _ = write!(stderr(), "{question} [y/N] ");
+    let mut answer = String::new();
+    stdin().read_line(&mut answer)?;
+    match answer.trim().to_lowercase().as_str() {
+        "y" | "yes" => Ok(()),
+        _ => Err(Error::failed("Stopped, and nothing was changed", "Run it again and answer y to go ahead.")),
+    }
+}

@@ -1,0 +1,76 @@
+//! Runs a long job with progress on stderr, and lets Ctrl-C cancel it.
+
+use std::io::{Write, stderr};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Mutex, Once, PoisonError};
+use std::time::Duration;
+
+use cuda_setup_core::{Phase, Progress, TaskProgress};
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+
+const REFRESH: Duration = Duration::from_millis(100);
+const INTERRUPTED: i32 = 130;
+
+static CURRENT: Mutex<Option<Progress>> = Mutex::new(None);
+
+fn set_current(progress: Option<Progress>) -> Option<Progress> {
+    std::mem::replace(&mut CURRENT.lock().unwrap_or_else(PoisonError::into_inner), progress)
+}
+
+pub fn run<T>(job: impl FnOnce(&Progress) -> T) -> T {
+    static HANDLER: Once = Once::new();
+    // A second Ctrl-C ends the process. The journal makes that safe.
+    HANDLER.call_once(|| {
+        _ = ctrlc::set_handler(|| set_current(None).map_or_else(|| std::process::exit(INTERRUPTED), |job| job.cancel()))
+    });
+    let progress = &Progress::default();
+    set_current(Some(progress.clone()));
+    let (finished, on_finished) = channel::<()>();
+    let result = std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let mut display = Display::default();
+            while on_finished.recv_timeout(REFRESH) == Err(RecvTimeoutError::Timeout) {
+                display.update(&progress.tasks());
+            }
+            _ = display.bars.clear();
+        });
+        let _finished = finished;
+        job(progress)
+    });
+    set_current(None);
+    result
+}
+
+#[derive(Default)]
+struct Display {
+    bars: MultiProgress,
+    rows: Vec<(Phase, Option<ProgressBar>)>,
+}
+
+impl Display {
+    fn update(&mut self, tasks: &[TaskProgress]) {
+        self.rows.resize(tasks.len(), (Phase::Waiting, None));
+        for (task, (phase, bar)) in tasks.iter().zip(&mut self.rows) {
+            let changed = std::mem::replace(phase, task.phase) != task.phase;
+            if self.bars.is_hidden() {
+                // A log gets a line for each phase.
+                if changed {
+                    _ = writeln!(stderr(), "{}: {}", task.title, task.status());
+                }
+            } else if matches!(task.phase, Phase::Waiting | Phase::Done) {
+                bar.take().inspect(|bar| bar.finish_and_clear());
+            } else {
+                let style = || {
+                    ProgressStyle::with_template("{prefix:22} {bar:16} {wide_msg}")
+                        .unwrap_or_else(|_| ProgressStyle::default_bar())
+                };
+                let bar = bar.get_or_insert_with(|| {
+                    self.bars.add(ProgressBar::no_length().with_style(style()).with_prefix(task.title.clone()))
+                });
+                bar.set_length(task.total.unwrap_or(u64::MAX));
+                bar.set_position(task.done);
+                bar.set_message(task.status());
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The core's data as plain text.
+
+use cuda_setup_core::{
+    Detector, EntryChange, EnvironmentPreview, Finding, HistoryEntry, Machine, Outcome, Plan, Toolkit, Verification,
+    format_size,
+};
+
+const LABEL_WIDTH: usize = 10;
+
+/// A label with lines beside it.
+fn row(label: &str, lines: impl IntoIterator<Item = String>) -> String {
+    let lines: Vec<_> = lines.into_iter().collect();
+    let labels = std::iter::once(label).chain(std::iter::repeat(""));
+    labels
+        .zip(lines.iter().flat_map(|line| line.lines()))
+        .map(|(label, line)| format!("{label:LABEL_WIDTH$}{line}\n"))
+        .collect::<Vec<_>>()
+        .concat()
+}
+
+fn section(heading: &str, lines: impl IntoIterator<Item = String>) -> String {
+    let body = lines.into_iter().map(|line| format!("  {line}\n")).collect::<Vec<_>>().concat();
+    if body.is_empty() { body } else { format!("\n{heading}\n{body}") }
+}
+
+fn or_none(lines: impl Iterator<Item = String>) -> Vec<String> {
+    Some(lines.collect::<Vec<_>>()).filter(|lines| !lines.is_empty()).unwrap_or_else(|| vec!["none found".into()])
+}
+
+fn findings(findings: &[Finding]) -> String {
+    let describe = |finding: &Finding| {
+        let lines = [format!("{} [{}]", finding.summary, finding.id), finding.evidence.clone()];
+        format!("\n{}{}", row(&format!("{}:", finding.severity), lines), row("next:", [finding.fix.clone()]))
+    };
+    findings.iter().map(describe).collect()
+}
+
+fn toolkit(toolkit: &Toolkit) -> String {
+    format!("CUDA {} in {} ({})", toolkit.version, toolkit.path.display(), toolkit.details())
+}
+
+pub fn machine(machine: &Machine, found: &[Finding]) -> String {
+    let mut text = row("GPU", or_none(machine.gpus.iter().map(|gpu| format!("{} ({})", gpu.name, gpu.details()))));
+    text += &row("Driver", or_none(machine.driver.iter().map(ToString::to_string)));
+    text += &row("Source", machine.detected_by.map(|detector| detector.to_string()));
+    if machine.detected_by != Some(Detector::Description) {
+        text += &row("Toolkits", or_none(machine.toolkits.iter().map(toolkit)));
+        text += &row("cuDNN", or_none(machine.cudnns.iter().map(ToString::to_string)));
+        text += &row("In use", machine.nvcc.iter().chain(&machine.libraries).map(ToString::to_string));
+    }
+    text + &if found.is_empty() { "\nNothing is wrong.\n".into() } else { findings(found) }
+}
+
+pub fn toolkits(toolkits: &[Toolkit]) -> String {
+    if toolkits.is_empty() {
+        return "No toolkit is installed. `cuda-setup install` adds one.\n".into();
+    }
+    toolkits
+        .iter()
+        .map(|one| format!("{} {}\n", if one.default { '*' } else { ' ' }, toolkit(one)))
+        .collect::<Vec<_>>()
+        .concat()
+}
+
+pub fn history(entries: &[HistoryEntry]) -> String {
+    if entries.is_empty() {
+        return "cuda-setup has changed nothing on this machine.\n".into();
+    }
+    let line = |entry: &HistoryEntry| {
+        format!("{:>3}  {}  {:12}{}\n", entry.id, entry.local_time(), entry.state.to_string(), entry.summary)
+    };
+    entries.iter().map(line).collect()
+}
+
+fn environment(preview: &EnvironmentPreview) -> String {
+    let variables = preview.variables.iter().flat_map(|variable| {
+        let noteworthy =
+            variable.entries.iter().filter(|entry| entry.change != EntryChange::Kept || entry.note.is_some());
+        let entries = noteworthy.map(|entry| {
+            format!(
+                "  {} {}{}",
+                entry.change.sign(),
+                entry.text,
+                entry.note.as_ref().map(|note| format!("  ({note})")).unwrap_or_default()
+            )
+        });
+        std::iter::once(variable.name.clone()).chain(entries)
+    });
+    let files = preview
+        .files
+        .iter()
+        .flat_map(|file| [file.path.display().to_string(), format!("  {} {}", file.change.sign(), file.line)]);
+    section("Environment (every other entry stays)", variables.chain(files))
+}
+
+pub fn plan(plan: &Plan) -> String {
+    if !plan.is_workable() {
+        return format!("There is no workable plan.\n{}", findings(&plan.findings));
+    }
+    let heading = if plan.changes_nothing() { "There is nothing to do." } else { &plan.title };
+    let mut reasons = vec![heading, &plan.reason, &plan.cudnn_preview.reason];
+    reasons.retain(|line| !line.is_empty());
+    reasons.dedup();
+    let mut text = reasons.join("\n") + "\n";
+    let downloads = plan.downloads.iter().map(|download| {
+        let size =
+            if download.cached { "cached".into() } else { download.size.map_or_else(|| "?".into(), format_size) };
+        format!("{size:>9}  {}", download.url)
+    });
+    text += &section("Downloads", downloads);
+    text += &section(
+        "Space",
+        plan.space.map(|space| format!("{} to download; {space}", format_size(plan.download_size()))),
+    );
+    text += &section("Steps", plan.steps.iter().zip(1..).map(|(step, number)| format!("{number}. {}", step.summary)));
+    text += &environment(&plan.environment);
+    text += &section("Licences", plan.licenses.iter().map(|license| format!("{}: {}", license.name, license.url)));
+    text + &findings(&plan.findings)
+}
+
+pub fn verification(verification: &Verification) -> String {
+    let checks = verification
+        .checks
+        .iter()
+        .map(|check| row(&check.status.to_string(), [check.title.to_owned(), check.detail.clone()]));
+    format!("{}\n{}.\n", checks.collect::<String>(), verification.summary())
+}
+
+pub fn notes(outcome: &Outcome) -> String {
+    row("note:", outcome.notes.clone())
+}
+
+pub fn outcome(plan: &Plan, outcome: &Outcome, verified: Option<&Verification>) -> String {
+    let undo = outcome.entry.map(|entry| format!(" `cuda-setup undo {entry}` takes it back."));
+    let next = plan.next_step().map(|step| format!(" {step}"));
+    format!(
+        "\n{}{}Done.{}{}\n",
+        verified.map(verification).unwrap_or_default(),
+        notes(outcome),
+        next.unwrap_or_default(),
+        undo.unwrap_or_default()
+    )
+}

@@ -1,0 +1,142 @@
+//! Unpacks an archive as a stream. Its kind is known by its content, never by its name.
+
+mod sink;
+#[cfg(test)]
+mod tests;
+
+use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use sink::Sink;
+
+use crate::error::{Error, Result};
+use crate::progress::{Phase, Task};
+
+const FOLDER_DEPTH_LIMIT: usize = 8;
+/// NVIDIA's archives need 65 MiB at most, as `xz -9` does.
+const XZ_MEMORY_LIMIT: u64 = 256 << 20;
+
+/// Which members to take, and where they go.
+pub(crate) enum Selector<'a> {
+    /// All of them, without the folder that holds them.
+    StripTop,
+    /// The files that pass, all into one folder.
+    Flatten(&'a dyn Fn(&Path) -> bool),
+}
+
+/// Unpacks an archive, or copies a folder, into the empty folder `target`.
+/// `label` names the source in messages. Returns the names at the source's top level.
+pub(crate) fn unpack(
+    source: &Path,
+    label: &str,
+    target: &Path,
+    selector: &Selector<'_>,
+    task: &Task,
+) -> Result<Vec<String>> {
+    let mut sink = Sink::new(label, target, selector, task);
+    if source.is_dir() {
+        task.begin(Phase::Unpacking, 0, None);
+        read_folder(source, &mut sink, task)?;
+        return sink.finish();
+    }
+    if !source.is_file() {
+        return Err(Error::bad_input(format!("{label} is not a file or a folder"), "Pick the archive itself."));
+    }
+    let file = fs_err::File::open(source)?;
+    task.begin(Phase::Unpacking, 0, Some(file.metadata()?.len()));
+    let mut reader = BufReader::with_capacity(1 << 16, task.watch(file));
+    let start = reader.fill_buf()?;
+    match start {
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => {
+            let stream = liblzma::stream::Stream::new_stream_decoder(XZ_MEMORY_LIMIT, liblzma::stream::CONCATENATED)
+                .map_err(io::Error::from)?;
+            read_tar(liblzma::bufread::XzDecoder::new_stream(reader, stream), &mut sink)?;
+        }
+        [0x1f, 0x8b, ..] => read_tar(flate2::bufread::MultiGzDecoder::new(reader), &mut sink)?,
+        [b'P', b'K', ..] => read_zip(reader, &mut sink)?,
+        _ if start.get(257..262) == Some(b"ustar") => read_tar(reader, &mut sink)?,
+        _ => return Err(not_an_archive(label, start)),
+    }
+    sink.finish()
+}
+
+fn not_an_archive(label: &str, start: &[u8]) -> Error {
+    let text = String::from_utf8_lossy(&start[..start.len().min(1024)]).to_lowercase();
+    let cause = match start {
+        [] => "is empty: the download did not finish",
+        _ if ["<html", "<!doctype", "<?xml", "<head"].iter().any(|tag| text.contains(tag)) => {
+            "is a web page, not an archive: the site showed its login page instead of sending the file"
+        }
+        [b'!', b'<', b'a', b'r', b'c', b'h', b'>', ..] | [0xed, 0xab, 0xee, 0xdb, ..] => {
+            "is a package for the system's package manager, not an archive"
+        }
+        [b'M', b'Z', ..] => "is a Windows program, not an archive",
+        [0x7f, b'E', b'L', b'F', ..] => "is a single library or program, not an archive",
+        _ => "is not an archive that we can read",
+    };
+    Error::bad_input(
+        format!("{label} {cause}"),
+        "Use a .tar.xz, .tgz, .zip or .whl file, or an unpacked folder. `cuda-setup install` can download cuDNN with no account.",
+    )
+}
+
+fn read_tar(reader: impl Read, sink: &mut Sink<'_>) -> Result<()> {
+    use tar::EntryType;
+    let mut archive = tar::Archive::new(reader);
+    for entry in archive.entries().map_err(|error| sink.damaged(error))? {
+        let mut entry = entry.map_err(|error| sink.damaged(error))?;
+        let path = entry.path().map_err(|error| sink.damaged(error))?.into_owned();
+        let link = entry.link_name().map_err(|error| sink.damaged(error))?.map(std::borrow::Cow::into_owned);
+        match (entry.header().entry_type(), link) {
+            (EntryType::Directory, _) => sink.folder(&path)?,
+            (EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse, _) => {
+                let (mode, size) = (entry.header().mode().unwrap_or(0), entry.size());
+                sink.file(&path, mode, size, &mut entry)?;
+            }
+            (EntryType::Symlink, Some(target)) => sink.symlink(&path, &target)?,
+            (EntryType::Link, Some(original)) => sink.hard_link(&path, &original)?,
+            (EntryType::XGlobalHeader, _) => {}
+            _ => return Err(sink.refused(&path, "is a device or another special file")),
+        }
+    }
+    // The compressor's checksum comes after the end of the tar data.
+    io::copy(&mut archive.into_inner().take(64 << 20), &mut io::sink()).map_err(|error| sink.damaged(error))?;
+    Ok(())
+}
+
+fn read_zip(reader: impl Read + Seek, sink: &mut Sink<'_>) -> Result<()> {
+    let mut archive = zip::ZipArchive::new(reader).map_err(|error| sink.damaged(error))?;
+    for index in 0..archive.len() {
+        let mut entry = archive.by_index(index).map_err(|error| sink.damaged(error))?;
+        // Some Windows tools write backslashes.
+        let path = PathBuf::from(entry.name().map_err(|error| sink.damaged(error))?.replace('\\', "/"));
+        if entry.is_dir() {
+            sink.folder(&path)?;
+        } else if entry.is_symlink() {
+            let target = io::read_to_string(entry.take(4096)).map_err(|error| sink.damaged(error))?;
+            sink.symlink(&path, target.as_ref())?;
+        } else {
+            sink.file(&path, entry.unix_mode().unwrap_or(0), entry.size(), &mut entry)?;
+        }
+    }
+    Ok(())
+}
+
+fn read_folder(root: &Path, sink: &mut Sink<'_>, task: &Task) -> Result<()> {
+    let root = crate::files::resolved(root);
+    let parent = root.parent().unwrap_or(&root);
+    for entry in walkdir::WalkDir::new(&root).max_depth(FOLDER_DEPTH_LIMIT).into_iter().flatten() {
+        let path = entry.path();
+        let member = path.strip_prefix(parent).unwrap_or(path);
+        if !path.is_file() || !sink.wants(member) {
+            sink.count(0)?;
+            continue;
+        }
+        match path.read_link() {
+            Ok(sibling) if sibling.components().count() == 1 => sink.symlink(member, &sibling)?,
+            // A link that leads elsewhere would break, so its content is taken.
+            _ => sink.file(member, 0, fs_err::metadata(path)?.len(), &mut task.watch(fs_err::File::open(path)?))?,
+        }
+    }
+    Ok(())
+}

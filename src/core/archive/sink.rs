@@ -1,0 +1,210 @@
+//! Writes an archive's members, and sees to it that none can leave the target folder.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+use super::Selector;
+use crate::error::{Error, Result};
+use crate::files::{name_of, occupied};
+use crate::progress::Task;
+use crate::sys;
+use crate::text::format_size;
+
+const MEMBER_LIMIT: u64 = 200_000;
+const SIZE_LIMIT: u64 = 32_000_000_000;
+
+pub(super) struct Sink<'a> {
+    label: &'a str,
+    target: &'a Path,
+    selector: &'a Selector<'a>,
+    task: &'a Task,
+    top_names: BTreeSet<String>,
+    /// Made last, so that nothing is ever written through one.
+    links: Vec<(PathBuf, PathBuf)>,
+    members: u64,
+    bytes: u64,
+    buffer: Vec<u8>,
+}
+
+impl<'a> Sink<'a> {
+    pub fn new(label: &'a str, target: &'a Path, selector: &'a Selector<'a>, task: &'a Task) -> Self {
+        let buffer = vec![0; 1 << 18];
+        Self {
+            label,
+            target,
+            selector,
+            task,
+            top_names: BTreeSet::new(),
+            links: Vec::new(),
+            members: 0,
+            bytes: 0,
+            buffer,
+        }
+    }
+
+    pub fn damaged(&self, cause: impl Display) -> Error {
+        // A cancel reaches us as a failed read.
+        self.task.check().err().unwrap_or_else(|| {
+            Error::bad_input(
+                format!("{} is cut off or damaged ({cause})", self.label),
+                "The download probably did not finish. Download it again.",
+            )
+        })
+    }
+
+    pub fn refused(&self, member: &Path, cause: &str) -> Error {
+        Error::bad_input(
+            format!("{} is not safe to unpack: {} {cause}", self.label, member.to_string_lossy().escape_debug()),
+            "Do not use this file. Get it from NVIDIA.",
+        )
+    }
+
+    pub fn count(&mut self, size: u64) -> Result<()> {
+        self.members += 1;
+        self.bytes = self.bytes.saturating_add(size);
+        if self.members > MEMBER_LIMIT || self.bytes > SIZE_LIMIT {
+            return Err(Error::bad_input(
+                format!("{} holds more than {MEMBER_LIMIT} files or {}", self.label, format_size(SIZE_LIMIT)),
+                "Nothing of NVIDIA's is that large. Check that it is the right file or folder.",
+            ));
+        }
+        self.task.check()
+    }
+
+    pub fn wants(&self, member: &Path) -> bool {
+        match self.selector {
+            Selector::StripTop => true,
+            Selector::Flatten(passes) => passes(member),
+        }
+    }
+
+    /// Where a member goes, relative to the target, if it is wanted.
+    fn place(&mut self, member: &Path) -> Result<Option<PathBuf>> {
+        let mut names = Vec::new();
+        for component in member.components() {
+            match component {
+                Component::CurDir => {}
+                Component::Normal(name) => match name.to_str().filter(|name| is_plain_name(name)) {
+                    Some(name) => names.push(name),
+                    None => return Err(self.refused(member, "has a name that is not allowed")),
+                },
+                _ => return Err(self.refused(member, "leads outside its folder")),
+            }
+        }
+        let Some((top, below)) = names.split_first() else { return Ok(None) };
+        self.top_names.insert((*top).to_owned());
+        Ok(match self.selector {
+            Selector::StripTop if self.top_names.len() > 1 => {
+                return Err(self.refused(member, "is outside the archive's one top folder"));
+            }
+            Selector::StripTop => (!below.is_empty()).then(|| below.iter().collect()),
+            Selector::Flatten(passes) => passes(member).then(|| name_of(member).into()),
+        })
+    }
+
+    /// Makes room for a new file or link.
+    fn prepare(&self, relative: &Path) -> Result<PathBuf> {
+        let path = self.target.join(relative);
+        self.create_folders(relative.parent().unwrap_or(Path::new("")))?;
+        if occupied(&path) {
+            return Err(Error::bad_input(
+                format!("{} holds {} more than once", self.label, relative.display()),
+                "Pick an archive or a folder that has just one copy.",
+            ));
+        }
+        Ok(path)
+    }
+
+    fn create_folders(&self, relative: &Path) -> Result<()> {
+        let mut folder = self.target.to_owned();
+        for name in relative {
+            folder.push(name);
+            if !occupied(&folder) {
+                fs_err::create_dir(&folder)?;
+                sys::make_public(&folder, true)?;
+            } else if !crate::files::is_real_dir(&folder) {
+                return Err(self.refused(relative, "goes through a link or a file"));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn folder(&mut self, member: &Path) -> Result<()> {
+        self.count(0)?;
+        match (self.place(member)?, self.selector) {
+            (Some(relative), Selector::StripTop) => self.create_folders(&relative),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn file(&mut self, member: &Path, mode: u32, size: u64, content: &mut dyn Read) -> Result<()> {
+        self.count(size)?;
+        let Some(relative) = self.place(member)? else { return Ok(()) };
+        let path = self.prepare(&relative)?;
+        let mut file = fs_err::File::create_new(&path)?;
+        let mut written = 0;
+        loop {
+            let count = match content.read(&mut self.buffer) {
+                Ok(0) if written == size => break,
+                Ok(count @ 1..) if written + count as u64 <= size => count,
+                Ok(_) => return Err(self.damaged(io::Error::from(io::ErrorKind::UnexpectedEof))),
+                Err(error) => return Err(self.damaged(error)),
+            };
+            file.write_all(&self.buffer[..count])?;
+            written += count as u64;
+            self.task.check()?;
+        }
+        Ok(sys::make_public(&path, mode & 0o111 != 0 || name_of(&path).contains(".so"))?)
+    }
+
+    pub fn hard_link(&mut self, member: &Path, original: &Path) -> Result<()> {
+        self.count(0)?;
+        let (Some(relative), Some(original)) = (self.place(member)?, self.place(original)?) else { return Ok(()) };
+        let original = self.target.join(original);
+        self.count(original.metadata().map_err(|_| self.refused(member, "is a link to nothing"))?.len())?;
+        fs_err::copy(original, self.prepare(&relative)?)?;
+        Ok(())
+    }
+
+    pub fn symlink(&mut self, member: &Path, target: &Path) -> Result<()> {
+        self.count(0)?;
+        let Some(relative) = self.place(member)? else { return Ok(()) };
+        if !stays_inside(if matches!(self.selector, Selector::StripTop) { &relative } else { member }, target) {
+            return Err(self.refused(member, "is a link that leads outside its folder"));
+        }
+        let target = match self.selector {
+            Selector::StripTop => target.to_owned(),
+            Selector::Flatten(_) => name_of(target).into(),
+        };
+        self.links.push((relative, target));
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Vec<String>> {
+        for (relative, target) in &self.links {
+            sys::symlink(target, &self.prepare(relative)?)?;
+        }
+        Ok(self.top_names.into_iter().collect())
+    }
+}
+
+fn is_plain_name(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
+    let is_device = matches!(
+        stem.as_bytes(),
+        b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
+    );
+    let reserved = cfg!(windows) && (is_device || name.contains(':') || name.ends_with(['.', ' ']));
+    !reserved && !name.contains(char::is_control)
+}
+
+/// A link may climb only at its start, and no higher than the root. Climbing later could start
+/// from wherever another link has led.
+fn stays_inside(link: &Path, target: &Path) -> bool {
+    let parts: Vec<_> = target.components().filter(|part| *part != Component::CurDir).collect();
+    let climbs = parts.iter().take_while(|part| **part == Component::ParentDir).count();
+    let depth = link.components().filter(|part| *part != Component::CurDir).count();
+    climbs < depth && parts[climbs..].iter().all(|part| matches!(part, Component::Normal(_)))
+}

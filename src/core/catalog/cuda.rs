@@ -1,0 +1,153 @@
+//! CUDA's series and releases.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::{comma_separated, table};
+use crate::error::{Error, Result};
+use crate::machine::Os;
+use crate::source::Sha256;
+use crate::text::list;
+use crate::version::{Capability, CudaSeries, CudaVersion, DriverVersion, VersionQuery};
+
+const ALL_RELEASES_PAGE: &str = "https://developer.nvidia.com/cuda-toolkit-archive";
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct SeriesInfo {
+    pub series: CudaSeries,
+    pub driver_branch: u32,
+    linux_floor: Option<DriverVersion>,
+    windows_floor: Option<DriverVersion>,
+    #[serde(deserialize_with = "comma_separated")]
+    pub capabilities: Vec<Capability>,
+}
+
+impl SeriesInfo {
+    /// The oldest driver that runs this series by minor-version compatibility.
+    pub fn floor(&self, os: Os) -> Option<&DriverVersion> {
+        if os == Os::Linux { self.linux_floor.as_ref() } else { self.windows_floor.as_ref() }
+    }
+
+    /// A card that is newer than the catalog runs the newest series' code through PTX.
+    pub fn supports(&self, capability: Capability) -> bool {
+        self.capabilities.contains(&capability) || (self.series == newest_series() && is_newer_capability(capability))
+    }
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub(crate) struct Release {
+    pub version: CudaVersion,
+    pub preview: bool,
+    linux_driver: Option<DriverVersion>,
+    windows_driver: Option<DriverVersion>,
+    /// Whether NVIDIA publishes it as component archives.
+    pub archives: bool,
+    pub manifest_sha256: Option<Sha256>,
+    page: Option<String>,
+    linux_installer: Option<String>,
+    windows_installer: Option<String>,
+}
+
+impl Release {
+    /// A release that the catalog does not list.
+    pub fn unlisted(version: CudaVersion) -> Self {
+        Self {
+            version,
+            preview: false,
+            linux_driver: None,
+            windows_driver: None,
+            archives: true,
+            manifest_sha256: None,
+            page: None,
+            linux_installer: None,
+            windows_installer: None,
+        }
+    }
+
+    pub fn is_listed(&self) -> bool {
+        releases().iter().any(|release| release.version == self.version)
+    }
+
+    /// The driver that runs it with no caveats. It is unknown for a series newer than the catalog.
+    pub fn driver_needed(&self, os: Os) -> Option<DriverVersion> {
+        let exact = if os == Os::Linux { &self.linux_driver } else { &self.windows_driver };
+        let info = series_info(self.version.series);
+        exact
+            .clone()
+            .or_else(|| (info.series == self.version.series).then(|| DriverVersion::of_branch(info.driver_branch)))
+    }
+
+    pub fn page(&self) -> &str {
+        self.page.as_deref().unwrap_or(ALL_RELEASES_PAGE)
+    }
+
+    pub fn installer(&self, os: Os) -> Option<&str> {
+        if os == Os::Windows { self.windows_installer.as_deref() } else { self.linux_installer.as_deref() }
+    }
+}
+
+/// Every series, oldest first.
+pub(crate) fn series() -> &'static [SeriesInfo] {
+    static SERIES: LazyLock<Vec<SeriesInfo>> = LazyLock::new(|| table(include_str!("data/cuda-series.tsv")));
+    &SERIES
+}
+
+/// Every release, oldest first.
+pub(crate) fn releases() -> &'static [Release] {
+    static RELEASES: LazyLock<Vec<Release>> = LazyLock::new(|| table(include_str!("data/cuda-releases.tsv")));
+    &RELEASES
+}
+
+pub(crate) fn newest_series() -> CudaSeries {
+    series()[series().len() - 1].series
+}
+
+/// A series' facts. One that the catalog lacks takes those of the nearest below it.
+pub(crate) fn series_info(wanted: CudaSeries) -> &'static SeriesInfo {
+    series().iter().rfind(|info| info.series <= wanted).unwrap_or(&series()[0])
+}
+
+/// Windows' numbers run ahead inside a branch, so the greatest branch not above it decides.
+pub(crate) fn ceiling_of_branch(branch: u32) -> Option<CudaSeries> {
+    series().iter().rfind(|info| info.driver_branch <= branch).map(|info| info.series)
+}
+
+/// Whether no series lists it although it is not an old card.
+pub(crate) fn is_newer_capability(capability: Capability) -> bool {
+    capability > series_info(newest_series()).capabilities[0]
+        && !series().iter().any(|info| info.capabilities.contains(&capability))
+}
+
+/// The releases that a query may mean, newest first. A version that could have come out since
+/// the catalog was made is taken on trust.
+pub(crate) fn matching_releases(query: &VersionQuery, ceiling: Option<CudaSeries>) -> Result<Vec<Release>> {
+    let offered = || releases().iter().rev().filter(|release| !release.preview);
+    let found: Vec<_> = offered().filter(|release| query.matches(&release.version.parts())).cloned().collect();
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let [major, minor, patch] = query.lowest();
+    let wanted = CudaSeries { major, minor };
+    let version = CudaVersion { series: wanted, patch: Some(patch) };
+    let plausible = match offered().find(|release| release.version.series == wanted) {
+        Some(last) if wanted == newest_series() => version > last.version,
+        Some(last) => last.archives && last.version.patch == patch.checked_sub(1),
+        None => wanted > newest_series() && (major <= newest_series().major + 1 || Some(wanted) <= ceiling),
+    };
+    if plausible {
+        return Ok(vec![Release::unlisted(version)]);
+    }
+    let same_series: Vec<_> = offered().map(|release| release.version).filter(|known| known.series == wanted).collect();
+    let all = series().iter().map(|info| info.series);
+    let same_major: Vec<_> = all.clone().filter(|known| known.major == major).collect();
+    let choices = match (same_series.is_empty(), same_major.is_empty()) {
+        (false, _) => list(same_series.iter().rev()),
+        (true, false) => list(same_major),
+        (true, true) => list(all),
+    };
+    Err(Error::bad_input(
+        format!("There is no CUDA release {query} to install"),
+        format!("Choose one of {choices}, or leave the version out to get the best fit."),
+    ))
+}

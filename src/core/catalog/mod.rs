@@ -1,0 +1,37 @@
+//! What we know of NVIDIA's releases and cards. The facts are in `data/`.
+
+mod cards;
+mod components;
+mod cuda;
+mod cudnn;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use cards::{card_of_pci_id, find_card, generation, last_driver_branch};
+pub use components::ComponentSet;
+pub(crate) use components::{Component, components, find_component};
+pub(crate) use cuda::{
+    Release, ceiling_of_branch, is_newer_capability, matching_releases, newest_series, releases, series, series_info,
+};
+pub(crate) use cudnn::{CudnnBuild, cudnn_builds, newer_cudnn_build};
+
+/// Reads a table that is compiled in, so a test has seen any mistake in it.
+fn table<Row: serde::de::DeserializeOwned>(text: &str) -> Vec<Row> {
+    csv::ReaderBuilder::new()
+        .delimiter(b'\t')
+        .comment(Some(b'#'))
+        .quoting(false)
+        .from_reader(text.as_bytes())
+        .deserialize()
+        .collect::<Result<_, _>>()
+        .expect("the catalog's tables are well formed")
+}
+
+fn comma_separated<'de, D, T>(deserializer: D) -> Result<Vec<T>, D::Error>
+where
+    D: serde::Deserializer<'de>,
+    T: std::str::FromStr<Err: std::fmt::Display>,
+{
+    let text = <String as serde::Deserialize>::deserialize(deserializer)?;
+    text.split(',').map(|item| item.parse().map_err(serde::de::Error::custom)).collect()
+}

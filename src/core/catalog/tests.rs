@@ -1,0 +1,142 @@
+use super::cards::{cards, generations, pci_ranges};
+use super::*;
+use crate::machine::Os;
+use crate::testing::reference_table;
+use crate::version::Capability;
+
+#[test]
+fn the_tables_agree_with_each_other() {
+    assert!(releases().is_sorted_by(|a, b| a.version < b.version));
+    assert!(series().is_sorted_by(|a, b| a.series < b.series && a.driver_branch < b.driver_branch));
+    assert!(cudnn_builds().is_sorted_by_key(|build| build.version));
+    assert!(pci_ranges().is_sorted_by(|a, b| a.first <= a.last && a.last < b.first));
+    for release in releases() {
+        let info = series_info(release.version.series);
+        assert_eq!(info.series, release.version.series);
+        assert!(release.archives || release.manifest_sha256.is_none());
+        for os in [Os::Linux, Os::Windows] {
+            let needed = release.driver_needed(os).unwrap();
+            assert_eq!(ceiling_of_branch(needed.branch()), Some(info.series), "{} {os}", release.version);
+            assert_eq!(info.floor(os).is_some(), info.series.major >= 11);
+            assert!(
+                info.floor(os)
+                    .is_none_or(|floor| ceiling_of_branch(floor.branch()).unwrap().major == info.series.major)
+            );
+        }
+    }
+    for info in series() {
+        assert!(releases().iter().any(|release| release.version.series == info.series && !release.preview));
+        assert!(
+            info.capabilities.is_sorted()
+                && info.capabilities.iter().all(|capability| generation(*capability).is_some())
+        );
+        let compiler = components(info.series, Os::Linux).filter(|component| component.essential).count();
+        assert_eq!(compiler, if info.series.major >= 13 { 5 } else { 3 }, "{}", info.series);
+    }
+    for build in cudnn_builds() {
+        assert_eq!(series_info(build.cuda_first).series, build.cuda_first);
+        assert!(generation(build.capability).is_some());
+        for file in [Os::Linux, Os::Windows].into_iter().filter_map(|os| build.file(os)) {
+            assert!(
+                file.path.contains(&build.version.to_string())
+                    && file.name().contains(&build.cuda_first.major.to_string()),
+                "{}",
+                file.path
+            );
+        }
+    }
+    for generation in generations() {
+        // A generation has a last driver exactly if the newest CUDA has dropped it.
+        assert_eq!(
+            generation.last_driver.is_some(),
+            !series_info(newest_series()).supports(generation.first),
+            "{}",
+            generation.name
+        );
+    }
+    for range in pci_ranges() {
+        assert!(range.capability.is_none_or(|capability| generation(capability).unwrap().name == range.generation));
+    }
+    assert!(cards().iter().all(|card| generation(card.capability).is_some()));
+}
+
+#[test]
+fn cards_are_found_as_people_type_them() {
+    for (typed, capability) in [
+        ("gtx1080ti", "6.1"),
+        ("1080 Ti", "6.1"),
+        ("Tesla V100", "7.0"),
+        ("Tesla V100-SXM2-16GB", "7.0"),
+        ("NVIDIA GeForce RTX 4060 Laptop GPU", "8.9"),
+        ("NVIDIA® GeForce RTX™ 4070 Ti SUPER", "8.9"),
+        ("GeForce GTX 1660 Ti with Max-Q Design", "7.5"),
+        ("NVIDIA H100 80GB HBM3", "9.0"),
+        ("NVIDIA A800-SXM4-80GB", "8.0"),
+        ("a10g", "8.6"),
+        ("t4", "7.5"),
+        ("Quadro RTX 4000", "7.5"),
+        ("Quadro RTX A4000", "8.6"),
+        ("NVIDIA RTX 4000 SFF Ada Generation", "8.9"),
+        ("RTX PRO 6000 Blackwell Server Edition", "12.0"),
+        ("TITAN X (Pascal)", "6.1"),
+        ("GTX 750 Ti", "5.0"),
+        ("GB200", "10.0"),
+    ] {
+        assert_eq!(find_card(typed).map(|card| card.capability.to_string()), Ok(capability.into()), "{typed}");
+    }
+}
+
+#[test]
+fn an_unclear_name_gets_suggestions() {
+    for (typed, suggestion) in [
+        ("RTX 4000", "RTX 4000 Ada"),
+        ("GT 730", "(3.5)"),
+        ("titan x", "Pascal"),
+        ("RTX 4095", "RTX 4090"),
+        ("", "8.6"),
+    ] {
+        let error = find_card(typed).unwrap_err();
+        assert!(error.hint().contains(suggestion), "{typed}: {}", error.hint());
+    }
+}
+
+#[test]
+#[ignore = "needs the reference material"]
+fn ids_and_names_agree_with_the_pci_id_list() {
+    // Cards that were also sold, or faked, with another generation's chip under the same name.
+    let rebadged =
+        ["GT 1030", "GTX 750 Ti", "GTX 750 v2", "GT 640 OEM", "GTX 560 OEM", "GTX 560 Ti OEM", "Quadro 4100"];
+    let mut named = 0;
+    for row in reference_table("samples/pci-ids.tsv") {
+        let range = card_of_pci_id(u16::from_str_radix(&row["device_id"], 16).unwrap()).unwrap();
+        let capability = row["compute_capability_unverified"].parse::<Capability>().ok();
+        assert_eq!((&range.generation, range.capability), (&row["architecture"], capability), "{}", row["name"]);
+        let name = row["name"].split(['[', ']']).nth(1).unwrap_or_default();
+        match find_card(name) {
+            Ok(card) if !rebadged.iter().any(|other| name.ends_with(other)) => {
+                assert_eq!(Some(card.capability), capability, "{name}");
+                named += 1;
+            }
+            Ok(_) => {}
+            Err(_) => assert!(
+                !name.starts_with("GeForce RTX")
+                    || name.contains("Engineering")
+                    || name.contains("Refresh")
+                    || name.contains('/'),
+                "{name}"
+            ),
+        }
+    }
+    assert!(named > 500, "{named}");
+}
+
+#[test]
+#[ignore = "needs the reference material"]
+fn no_release_of_the_fact_sheets_is_missing() {
+    let versions: Vec<_> = releases().iter().map(|release| release.version.to_string()).collect();
+    assert_eq!(
+        versions,
+        reference_table("facts/cuda-releases.tsv").iter().map(|row| row["version"].clone()).collect::<Vec<_>>()
+    );
+    assert_eq!(cudnn_builds().len(), reference_table("facts/cudnn-releases.tsv").len());
+}

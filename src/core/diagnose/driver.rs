@@ -1,0 +1,271 @@
+//! Why CUDA cannot reach a card: the card, the driver, or what stands between them.
+
+use crate::catalog;
+use crate::finding::{Finding, FindingId as Id, Severity};
+use crate::machine::{Detector, Fault, Machine, Os};
+use crate::text::list;
+use crate::version::DriverVersion;
+
+const DRIVERS_PAGE: &str = "https://www.nvidia.com/drivers";
+const PASS_THE_GPU_IN: &str = "Start the container with `--gpus all` (Podman: `--device nvidia.com/gpu=all`). The host needs the \
+                               driver and the NVIDIA Container Toolkit. Do not install a driver inside the container.";
+
+pub(crate) fn driver_findings(machine: &Machine) -> Vec<Finding> {
+    if let Some(system) = &machine.unsupported {
+        return vec![Finding::error(
+            Id::UnsupportedSystem,
+            format!("This is {system}, and cuda-setup serves x86-64 Windows and Linux"),
+            "Follow NVIDIA's installation guide for this system.",
+        )];
+    }
+    if machine.is_described() {
+        return unfit_driver(machine).into_iter().collect();
+    }
+    let evidence = || machine.failed_attempts.iter().map(|attempt| format!("{}: {}", attempt.detector, attempt.detail));
+    if matches!(machine.detected_by, None | Some(Detector::Pci)) {
+        let bus = match (machine.gpus.is_empty(), machine.system.pci_visible) {
+            (false, _) => format!("the PCI bus: {}", list(machine.gpus.iter().map(|gpu| &gpu.name))),
+            (true, true) => "the PCI bus: no NVIDIA card".into(),
+            (true, false) => "the PCI bus: cannot be seen from here".into(),
+        };
+        let module = machine.system.kernel_module.iter().map(|version| format!("loaded kernel module: {version}"));
+        return vec![root_cause(machine).with_evidence(evidence().chain([bus]).chain(module))];
+    }
+    let mut findings = Vec::new();
+    if saw(machine, &[Fault::Hung, Fault::Crashed]) {
+        findings.push(unresponsive().softened().with_evidence(evidence()));
+    }
+    if saw(machine, &[Fault::NoCudaLibrary]) {
+        let fix = if machine.system.container {
+            "Start the container with NVIDIA_DRIVER_CAPABILITIES=compute,utility."
+        } else {
+            "Install the driver's CUDA library from the same source as the driver (on Debian it is `libcuda1`), or reinstall the driver."
+        };
+        findings.push(
+            Finding::error(Id::DriverMissing, "The driver runs, but its CUDA library is missing", fix)
+                .with_evidence(evidence()),
+        );
+    }
+    let faults: Vec<_> = machine
+        .gpus
+        .iter()
+        .enumerate()
+        .filter_map(|(index, gpu)| Some(format!("GPU {index}: {}", gpu.fault.as_ref()?)))
+        .collect();
+    if !faults.is_empty() {
+        findings.push(hardware_fault().with_evidence(faults));
+    }
+    findings.extend(hidden(machine));
+    findings
+}
+
+fn saw(machine: &Machine, faults: &[Fault]) -> bool {
+    machine.failed_attempts.iter().any(|attempt| faults.contains(&attempt.fault))
+}
+
+/// The one reason why no part of the driver showed a card.
+fn root_cause(machine: &Machine) -> Finding {
+    let system = &machine.system;
+    let has_card = !machine.gpus.is_empty();
+    let has_libraries = machine.failed_attempts.iter().any(|attempt| attempt.fault != Fault::NotInstalled);
+    if saw(machine, &[Fault::VersionMismatch]) {
+        let fix = if system.container {
+            "Restart the host, and remove any NVIDIA driver packages from the container's image."
+        } else {
+            "Restart the computer. If that does not help, two driver versions are installed: remove the older one."
+        };
+        Finding::error(Id::DriverLibraryMismatch, "The driver was updated, and the old one is still running", fix)
+    } else if saw(machine, &[Fault::Hung, Fault::Crashed]) {
+        unresponsive()
+    } else if saw(machine, &[Fault::Hardware]) {
+        hardware_fault()
+    } else if system.container
+        && !has_libraries
+        && (has_card || system.kernel_module.is_some() || machine.os == Os::Wsl || !system.pci_visible)
+    {
+        Finding::error(Id::ContainerNoGpu, "This is a container, and no GPU was passed into it", PASS_THE_GPU_IN)
+    } else if machine.os == Os::Wsl {
+        wsl(machine, has_libraries)
+    } else if saw(machine, &[Fault::NoPermission]) {
+        Finding::error(
+            Id::DriverNoPermission,
+            "This account is not allowed to use the GPU",
+            "Join the group that owns /dev/nvidia0 (often `video`), then log in again. On a cluster, ask the scheduler for a GPU.",
+        )
+    } else if let Some(unfit) = unfit_driver(machine) {
+        unfit
+    } else if has_libraries {
+        not_loaded(machine)
+    } else if has_card || system.kernel_module.is_some() {
+        let nouveau = if uses_nouveau(machine) { " The nouveau driver that runs it now cannot run CUDA." } else { "" };
+        Finding::error(
+            Id::DriverMissing,
+            "There is an NVIDIA card, but NVIDIA's driver is not installed",
+            driver_advice(machine, None) + nouveau,
+        )
+    } else {
+        let fix = if system.container {
+            "CUDA programs can be built here but not run. Use a host with an NVIDIA card, and start the container with `--gpus all`."
+        } else {
+            "CUDA programs can be built here but not run. If there should be a card, check that it is switched on in the \
+             firmware settings or the laptop's graphics mode, or passed through to this virtual machine."
+        };
+        Finding::error(Id::NoNvidiaGpu, "No NVIDIA card was found", fix)
+    }
+}
+
+fn uses_nouveau(machine: &Machine) -> bool {
+    machine.system.bound_drivers.iter().any(|driver| driver == "nouveau")
+}
+
+fn unresponsive() -> Finding {
+    Finding::error(
+        Id::DriverUnresponsive,
+        "The NVIDIA driver hung or crashed when it was asked about the cards",
+        "Restart the computer. If it happens again, reinstall the driver.",
+    )
+}
+
+fn hardware_fault() -> Finding {
+    Finding::error(
+        Id::GpuHardwareFault,
+        "The driver has lost contact with a card",
+        "Switch the computer off and on again. If it comes back, check the card's power cables, seating and cooling.",
+    )
+}
+
+fn wsl(machine: &Machine, has_libraries: bool) -> Finding {
+    if !machine.system.wsl_gpu_device {
+        return Finding::error(
+            Id::DriverMissing,
+            "This WSL distribution has no access to the GPU",
+            "On Windows, run `wsl --update` and check with `wsl -l -v` that it is version 2. NVIDIA's driver belongs on Windows; \
+             never install a Linux driver in WSL.",
+        );
+    }
+    let id = if has_libraries { Id::DriverNotLoaded } else { Id::DriverMissing };
+    Finding::error(id, "WSL2 cannot reach an NVIDIA driver on Windows", driver_advice(machine, None))
+}
+
+fn not_loaded(machine: &Machine) -> Finding {
+    let system = &machine.system;
+    if uses_nouveau(machine) {
+        return Finding::error(
+            Id::NouveauInUse,
+            "NVIDIA's driver is installed, but the nouveau driver holds the card",
+            "Restart the computer. If that does not help, put `blacklist nouveau` in a file under /etc/modprobe.d, rebuild the \
+             initramfs and restart again.",
+        );
+    }
+    if system.container && system.kernel_module.is_some() {
+        return Finding::error(
+            Id::ContainerNoGpu,
+            "The host's driver runs, but this container cannot reach its GPU",
+            PASS_THE_GPU_IN,
+        );
+    }
+    if system.kernel_module.is_some() && !saw(machine, &[Fault::NotLoaded]) {
+        return Finding::error(
+            Id::DriverNotLoaded,
+            "NVIDIA's driver is loaded, but it has not taken any card",
+            "`sudo dmesg | grep NVRM` says why. Blackwell and newer cards need the open kernel module, Volta and older ones the \
+             closed one, and every card a driver that is newer than itself.",
+        );
+    }
+    let fix = match (machine.gpus.is_empty() && system.pci_visible, system.container, machine.os) {
+        (true, ..) => {
+            "No NVIDIA card shows on the PCI bus either. Check that there is one, and that it is switched on or passed \
+                       through to this virtual machine; then restart."
+        }
+        (_, true, _) => "Load the driver on the host, then start the container with `--gpus all`.",
+        (_, _, Os::Windows) => {
+            "Restart the computer. If that does not help, enable the card in Device Manager or reinstall the driver."
+        }
+        _ => {
+            "Restart the computer. If that does not help, `sudo modprobe nvidia` says why: most often Secure Boot rejects the \
+              module, or it was not built for this kernel."
+        }
+    };
+    Finding::error(Id::DriverNotLoaded, "NVIDIA's driver is installed, but it is not loaded", fix)
+}
+
+/// The card that was dropped first, and the last branch that supports it.
+fn oldest_card(machine: &Machine) -> Option<(&str, u32)> {
+    let limits = machine
+        .gpus
+        .iter()
+        .filter_map(|gpu| Some((gpu.name.as_str(), catalog::last_driver_branch(gpu.compute_capability?)?)));
+    limits.min_by_key(|(_, branch)| *branch)
+}
+
+fn unfit_driver(machine: &Machine) -> Option<Finding> {
+    dropped_by_driver(machine).or_else(|| older_than_card(machine))
+}
+
+fn older_than_card(machine: &Machine) -> Option<Finding> {
+    let driver = machine.driver_version()?;
+    machine.gpus.iter().find_map(|gpu| {
+        let capability = gpu.compute_capability?;
+        // The catalog's first series is newer than the cards that it starts with.
+        let (_, first) = catalog::series()
+            .iter()
+            .enumerate()
+            .find(|(_, info)| info.supports(capability))
+            .filter(|(index, _)| *index > 0)?;
+        let needed = DriverVersion::of_branch(first.driver_branch);
+        (!driver.meets(&needed)).then(|| {
+            Finding::error(
+                Id::DriverTooOld,
+                format!("Driver {driver} is older than the {}", gpu.name),
+                driver_advice(machine, Some(&needed)),
+            )
+        })
+    })
+}
+
+fn dropped_by_driver(machine: &Machine) -> Option<Finding> {
+    let (name, last) = oldest_card(machine)?;
+    let driver = machine.driver_version()?;
+    // Numbers run ahead inside a branch, so only the start of a later branch proves anything.
+    catalog::series().iter().any(|info| info.driver_branch > last && info.driver_branch <= driver.branch()).then(|| {
+        Finding::error(
+            Id::GpuTooOld,
+            format!("Driver {driver} no longer supports the {name}"),
+            driver_advice(machine, None),
+        )
+    })
+}
+
+fn hidden(machine: &Machine) -> Option<Finding> {
+    let hidden: Vec<_> = machine.gpus.iter().filter(|gpu| gpu.hidden).map(|gpu| &gpu.name).collect();
+    let value = machine.system.visible_devices.as_ref().filter(|_| !hidden.is_empty())?;
+    let (severity, summary) = if hidden.len() == machine.gpus.len() {
+        (Severity::Error, "CUDA_VISIBLE_DEVICES hides every GPU from CUDA programs".to_owned())
+    } else {
+        (Severity::Info, format!("CUDA_VISIBLE_DEVICES hides {} of the {} GPUs", hidden.len(), machine.gpus.len()))
+    };
+    let fix = "Unless that is meant, unset the variable and remove it from wherever it is set, such as your shell's start-up files.";
+    Some(Finding::new(severity, Id::GpuHidden, summary, fix).with_evidence([format!("CUDA_VISIBLE_DEVICES={value:?}")]))
+}
+
+/// How to get a driver, at least `needed`, that still supports every card.
+pub(crate) fn driver_advice(machine: &Machine, needed: Option<&DriverVersion>) -> String {
+    let which = match (oldest_card(machine), needed) {
+        (Some((name, last)), Some(needed)) if needed.branch() > last => {
+            return format!("Do not update the driver for this: the {name} has no support after the {last} branch.");
+        }
+        (Some((name, last)), _) => {
+            format!("NVIDIA's newest driver of the {last} branch (later branches drop the {name})")
+        }
+        (None, Some(needed)) => format!("NVIDIA's driver {needed} or newer"),
+        (None, None) => "NVIDIA's current driver".into(),
+    };
+    match machine.os {
+        Os::Wsl => format!(
+            "On Windows, install {which} from {DRIVERS_PAGE}, then run `wsl --shutdown`. Never install a Linux driver in WSL."
+        ),
+        Os::Windows => format!("Install {which} from {DRIVERS_PAGE}, then restart."),
+        Os::Linux if machine.system.container => format!("On the host, install {which}, then restart it."),
+        Os::Linux => format!("Install {which} with your distribution's driver tool or packages, then restart."),
+    }
+}

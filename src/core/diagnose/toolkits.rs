@@ -1,0 +1,128 @@
+//! What is wrong with the toolkits and libraries that are installed.
+
+use crate::files::name_of;
+use crate::finding::{Finding, FindingId as Id};
+use crate::machine::{Machine, Toolkit};
+use crate::text::list;
+
+/// `gpu_usable` is false when something more basic is wrong, which makes a toolkit beside the point.
+pub(super) fn findings(machine: &Machine, gpu_usable: bool) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    match machine.active_toolkit() {
+        Some(active) => {
+            if gpu_usable {
+                findings.extend(crate::plan::toolkit_findings(machine, active));
+            }
+            findings.extend(cudnn_of_active(machine, active));
+            findings.extend(shadowed(machine, active));
+        }
+        None if machine.toolkits.is_empty() && gpu_usable => findings.push(Finding::warning(
+            Id::ToolkitMissing,
+            "No CUDA toolkit is installed",
+            "Run `cuda-setup install`, or go on in the wizard. A program that brings its own CUDA libraries needs none.",
+        )),
+        None => {}
+    }
+    findings.extend(not_on_path(machine));
+    findings.extend(cuda_home(machine));
+    findings.extend(stub(machine));
+    findings.extend(machine.cudnns.iter().filter(|cudnn| !cudnn.missing_parts.is_empty()).map(|cudnn| {
+        Finding::warning(
+            Id::CudnnIncomplete,
+            format!("cuDNN {} in {} is incomplete", cudnn.major, cudnn.path.display()),
+            "Copy every part of it: `cuda-setup cudnn FILE` does that.",
+        )
+        .with_evidence([format!("missing: {}", list(&cudnn.missing_parts))])
+    }));
+    findings
+}
+
+fn not_on_path(machine: &Machine) -> Option<Finding> {
+    let usable = || machine.toolkits.iter().filter(|toolkit| toolkit.nvcc.is_some() && toolkit.is_self_contained());
+    if let Some(chosen) = usable().find(|toolkit| toolkit.default) {
+        let active = machine.active_toolkit() == Some(chosen);
+        return (!active).then(|| {
+            Finding::warning(
+                Id::ToolkitNotOnPath,
+                format!("CUDA {} is your default, but this session does not use it yet", chosen.version),
+                "Open a new terminal. `cuda-setup verify` checks what a new terminal gets.",
+            )
+            .with_evidence(machine.nvcc.iter().map(|nvcc| format!("nvcc is {}", nvcc.path.display())))
+        });
+    }
+    let unused = usable().next().filter(|_| machine.nvcc.is_none())?;
+    Some(
+        Finding::warning(
+            Id::ToolkitNotOnPath,
+            format!("CUDA {} is installed, but its nvcc is not on PATH", unused.version),
+            format!("Run `cuda-setup use {}`.", unused.version),
+        )
+        .with_evidence([unused.path.display().to_string()]),
+    )
+}
+
+fn cuda_home(machine: &Machine) -> Vec<Finding> {
+    let wrong = |(name, folder): (&String, &std::path::PathBuf)| {
+        let summary = match (machine.toolkit_at(folder), machine.active_toolkit()) {
+            (None, _) => format!("{name} is not the root of a CUDA toolkit"),
+            (Some(named), Some(active)) if named.version.series() != active.version.series() => {
+                format!("{name} is CUDA {}, but the nvcc on PATH is CUDA {}", named.version, active.version)
+            }
+            _ => return None,
+        };
+        let fix =
+            format!("`cuda-setup use VERSION` sets it together with PATH. Or remove {name} from wherever it is set.");
+        Some(
+            Finding::warning(Id::CudaHomeWrong, summary, fix)
+                .with_evidence([format!("{name} leads to {}", folder.display())]),
+        )
+    };
+    machine.cuda_homes.iter().filter_map(wrong).collect()
+}
+
+fn cudnn_of_active(machine: &Machine, active: &Toolkit) -> Option<Finding> {
+    let fix = format!("Run `cuda-setup install --cuda {}`.", active.version);
+    if machine.cudnns.is_empty() {
+        return Some(Finding::info(
+            Id::CudnnMissing,
+            "cuDNN is not installed; only deep learning programs need it",
+            fix,
+        ));
+    }
+    let cudnn = machine.cudnn_of(active)?;
+    let built_for = cudnn.built_for.filter(|series| !crate::cudnn::serves(*series, active.version.series()))?;
+    let summary = format!("The cuDNN in CUDA {} was built for CUDA {built_for}", active.version);
+    Some(Finding::warning(Id::CudnnVersionMismatch, summary, fix).with_evidence([cudnn.path.display().to_string()]))
+}
+
+fn shadowed(machine: &Machine, active: &Toolkit) -> Option<Finding> {
+    let losing = machine.libraries.iter().filter(|library| {
+        !library.path.starts_with(&active.path) && library.shadowed.iter().any(|path| path.starts_with(&active.path))
+    });
+    let evidence: Vec<_> =
+        losing.map(|library| format!("{} comes from {}", library.name, library.path.display())).collect();
+    (!evidence.is_empty() && active.is_self_contained()).then(|| {
+        Finding::warning(
+            Id::LibraryShadowed,
+            format!("Other copies hide libraries of CUDA {}, whose nvcc you use", active.version),
+            format!("Run `cuda-setup use {}`, or take the other folder off the library path.", active.version),
+        )
+        .with_evidence(evidence)
+    })
+}
+
+fn stub(machine: &Machine) -> Option<Finding> {
+    let folder = machine
+        .libraries
+        .iter()
+        .filter_map(|library| library.path.parent())
+        .find(|folder| name_of(folder) == "stubs")?;
+    Some(
+        Finding::error(
+            Id::StubLibraryLoaded,
+            "Programs get a stub library, which is only meant for linking",
+            "Take that folder out of LD_LIBRARY_PATH and /etc/ld.so.conf.d.",
+        )
+        .with_evidence([folder.display().to_string()]),
+    )
+}

@@ -1,0 +1,148 @@
+//! Adds one line to a file and takes it out again. It works on bytes, and no other byte changes.
+
+use std::io::Write;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::files::{resolved, write_atomically};
+
+pub(super) const MARKER: &str = "# added by cuda-setup";
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct LineEdit {
+    pub path: PathBuf,
+    pub line: String,
+    /// Whether the file was made for this line.
+    pub created: bool,
+    /// How many line breaks had to come first to end the user's last line.
+    pub breaks: usize,
+}
+
+/// Where the whole line is, with its ending. An editor may have made that CRLF since.
+fn find(content: &[u8], line: &str) -> Option<Range<usize>> {
+    let mut start = 0;
+    content.split_inclusive(|byte| *byte == b'\n').find_map(|candidate| {
+        let range = start..start + candidate.len();
+        start = range.end;
+        (candidate.trim_ascii_end() == line.as_bytes()).then_some(range)
+    })
+}
+
+pub(super) fn has_line(content: &[u8], line: &str) -> bool {
+    find(content, line).is_some()
+}
+
+fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    Ok(path.exists().then(|| fs_err::read(path)).transpose()?)
+}
+
+impl LineEdit {
+    /// Nothing if the line is there already.
+    pub fn for_adding(path: &Path, line: &str) -> Result<Option<Self>> {
+        let content = read(path)?;
+        let bytes = content.as_deref().unwrap_or_default();
+        let breaks = match bytes {
+            // A backslash would join the user's last line to ours.
+            [.., b'\\'] => 2,
+            [.., b'\\', b'\n'] => 1,
+            [] | [.., b'\n'] => 0,
+            _ => 1,
+        };
+        Ok((!has_line(bytes, line)).then(|| Self {
+            path: path.to_owned(),
+            line: line.to_owned(),
+            created: content.is_none(),
+            breaks,
+        }))
+    }
+
+    /// Appending keeps the file's owner, mode and links.
+    pub fn add(&self) -> Result<()> {
+        let mut file = fs_err::OpenOptions::new().create(true).append(true).open(&self.path)?;
+        let length = file.metadata()?.len();
+        let text = format!("{}{}\n", "\n".repeat(self.breaks), self.line);
+        Ok(file.write_all(text.as_bytes()).and_then(|()| file.sync_all()).inspect_err(|_| _ = file.set_len(length))?)
+    }
+
+    /// Adds the line again, to a file that may have changed.
+    pub fn restore(&self) -> Result<()> {
+        fs_err::create_dir_all(self.path.parent().unwrap_or(&self.path))?;
+        Self::for_adding(&self.path, &self.line)?.map_or(Ok(()), |edit| edit.add())
+    }
+
+    /// Gives a note if the line is left because somebody has edited it.
+    pub fn remove(&self) -> Result<Option<String>> {
+        let Some(mut content) = read(&self.path)? else { return Ok(None) };
+        let length = content.len();
+        let mut only_cut = true;
+        while let Some(mut range) = find(&content, &self.line) {
+            let is_last = range.end == content.len();
+            if is_last && content[..range.start].ends_with(&b"\n".repeat(self.breaks)) {
+                range.start -= self.breaks;
+            }
+            only_cut &= is_last;
+            content.drain(range);
+        }
+        if content.is_empty() && self.created && !self.path.is_symlink() {
+            fs_err::remove_file(&self.path)?;
+        } else if !only_cut {
+            write_atomically(&resolved(&self.path), &content)?;
+        } else if content.len() < length {
+            let file = fs_err::OpenOptions::new().write(true).open(&self.path)?;
+            file.set_len(content.len() as u64)?;
+            file.sync_all()?;
+        }
+        let edited = content.len() == length && String::from_utf8_lossy(&content).contains(MARKER);
+        Ok(edited
+            .then(|| format!("Kept the line marked `{MARKER}` in {}, which was changed since", self.path.display())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LINE: &str = "source x # added by cuda-setup";
+
+    fn added_to(content: &[u8]) -> (tempfile::TempDir, LineEdit) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("rc");
+        fs_err::write(&path, content).unwrap();
+        let edit = LineEdit::for_adding(&path, LINE).unwrap().unwrap();
+        edit.add().unwrap();
+        (folder, edit)
+    }
+
+    #[test]
+    fn adding_then_removing_is_the_identity() {
+        let contents: [&[u8]; 8] =
+            [b"", b"\n", b"a\n\n", b"no ending", b"crlf\r\n", b"\xef\xbb\xbfcaf\xe9\n", b"joined \\", b"joined \\\n"];
+        for content in contents {
+            let (_folder, edit) = added_to(content);
+            assert_eq!(LineEdit::for_adding(&edit.path, LINE), Ok(None));
+            assert_eq!(edit.remove(), Ok(None));
+            assert_eq!(fs_err::read(&edit.path).unwrap(), content);
+        }
+    }
+
+    #[test]
+    fn later_lines_stay_and_are_not_joined_to_earlier_ones() {
+        let (_folder, edit) = added_to(b"first");
+        fs_err::write(&edit.path, format!("first\r\n{LINE}\r\nlater\r\n")).unwrap();
+        edit.remove().unwrap();
+        assert_eq!(fs_err::read(&edit.path).unwrap(), b"first\r\nlater\r\n");
+    }
+
+    #[test]
+    fn a_line_that_the_user_has_built_on_is_left_whole() {
+        let (_folder, edit) = added_to(b"");
+        for theirs in [format!("true && {LINE}\n"), format!("if true; then\n  {LINE}\nfi\n")] {
+            fs_err::write(&edit.path, &theirs).unwrap();
+            assert!(edit.remove().unwrap().is_some());
+            assert_eq!(fs_err::read_to_string(&edit.path).unwrap(), theirs);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The scripts that shells read. Paths in them are always quoted, so they stay text.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use super::setting::{self, Setting};
+use crate::error::{Error, Result};
+use crate::machine::Os;
+
+pub(super) const SH: &str = "env.sh";
+pub(super) const FISH: &str = "env.fish";
+pub(crate) const FILE_NAMES: [&str; 3] = [SH, FISH, setting::FILE_NAME];
+
+const NOTICE: &str = "# Written by cuda-setup, which replaces it on `install` and `use`. It is safe to read twice.\n";
+
+/// It moves the folder to the front even if it is there already, since a login shell reads the
+/// script more than once. An empty entry would mean the current folder, so it never makes one.
+const SH_PREPEND: &str = r#"_cuda_setup_prepend() {
+    _cuda_setup_list=":$2:"
+    while [ "${_cuda_setup_list#*":$1:"}" != "$_cuda_setup_list" ]; do
+        _cuda_setup_list="${_cuda_setup_list%%":$1:"*}:${_cuda_setup_list#*":$1:"}"
+    done
+    if [ -z "$2" ]; then _cuda_setup_list=:; fi
+    _cuda_setup_list="$1${_cuda_setup_list%:}"
+}
+"#;
+
+const FISH_PREPEND: &str = r"function _cuda_setup_prepend --argument-names name folder
+    set --local entries $folder
+    if string length --quiet -- $$name
+        for entry in (string split -- : $$name)
+            test $entry != $folder; and set entries $entries $entry
+        end
+    end
+    set --global --export $name $entries
+end
+";
+
+/// Search paths have no way to escape these.
+pub(crate) fn check_folder_name(folder: &Path, os: Os) -> Result<()> {
+    let forbidden: &[char] = if os == Os::Windows { &[';', '"'] } else { &[':', ';'] };
+    let loader_word =
+        |text: &str| os != Os::Windows && ["$ORIGIN", "$LIB", "$PLATFORM", "${"].iter().any(|word| text.contains(word));
+    match folder.to_str() {
+        Some(text) if !text.contains(forbidden) && !text.contains(char::is_control) && !loader_word(text) => Ok(()),
+        _ => Err(Error::bad_input(
+            format!("The folder {:?} cannot go on a search path", folder.to_string_lossy()),
+            format!("Choose a folder whose name is plain text without {} or {}.", forbidden[0], forbidden[1]),
+        )),
+    }
+}
+
+pub(super) fn quote_sh(path: &Path) -> String {
+    format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"))
+}
+
+pub(super) fn quote_fish(path: &Path) -> String {
+    format!("'{}'", path.to_string_lossy().replace('\\', r"\\").replace('\'', r"\'"))
+}
+
+/// The files in our own folder that hold a setting, with their content.
+pub(crate) fn files(setting: &Setting) -> Result<[(&'static str, Vec<u8>); 3]> {
+    let (mut sh, mut fish) = (format!("{NOTICE}{SH_PREPEND}"), format!("{NOTICE}{FISH_PREPEND}"));
+    for (name, folders) in setting.search_paths(Os::Linux) {
+        for folder in folders.iter().rev() {
+            _ = writeln!(
+                sh,
+                "_cuda_setup_prepend {} \"${{{name}-}}\"\nexport {name}=\"$_cuda_setup_list\"",
+                quote_sh(folder)
+            );
+            _ = writeln!(fish, "_cuda_setup_prepend {name} {}", quote_fish(folder));
+        }
+    }
+    for (name, value) in setting.scalars(Os::Linux) {
+        _ = writeln!(sh, "export {name}={}", quote_sh(&value));
+        _ = writeln!(fish, "set --global --export {name} {}", quote_fish(&value));
+    }
+    sh += "unset -f _cuda_setup_prepend\nunset _cuda_setup_list\n";
+    fish += "functions --erase _cuda_setup_prepend\n";
+    Ok([(SH, sh.into()), (FISH, fish.into()), (setting::FILE_NAME, crate::files::to_stored(setting)?)])
+}

@@ -1,0 +1,144 @@
+//! File system helpers that several modules share.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+
+/// Whether anything is at `path`, a dangling link included.
+pub(crate) fn occupied(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// Whether `path` is a folder itself, not a link to one.
+pub(crate) fn is_real_dir(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir())
+}
+
+/// A folder's entries in name order; none if it cannot be read.
+pub(crate) fn children(folder: &Path) -> Vec<PathBuf> {
+    let mut found: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    found.sort();
+    found
+}
+
+pub(crate) fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+/// A small text file, or nothing if it cannot be read.
+pub(crate) fn read_text(path: &Path) -> Option<String> {
+    path.is_file().then(|| std::fs::read(path).ok()).flatten().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// The absolute path with every link resolved, as far as it exists.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    for ancestor in absolute.ancestors() {
+        if let (Ok(mut real), Ok(rest)) = (dunce::canonicalize(ancestor), absolute.strip_prefix(ancestor)) {
+            for part in rest.components() {
+                match part {
+                    Component::ParentDir => drop(real.pop()),
+                    name => real.push(name),
+                }
+            }
+            return real;
+        }
+    }
+    absolute
+}
+
+/// Drops paths that lead to the same file as an earlier one, and those that are not Unicode.
+pub(crate) fn distinct(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let mut seen = HashSet::new();
+    paths
+        .into_iter()
+        .filter(|path| resolved(path).to_str().is_some() && path.to_str().is_some() && seen.insert(resolved(path)))
+        .collect()
+}
+
+pub(crate) fn nearest_existing(path: &Path) -> &Path {
+    path.ancestors().find(|ancestor| occupied(ancestor)).unwrap_or(path)
+}
+
+/// The bytes that a file or a whole folder holds.
+pub(crate) fn total_size(path: &Path) -> u64 {
+    let entries = walkdir::WalkDir::new(path).into_iter().flatten();
+    entries
+        .filter_map(|entry| entry.path().symlink_metadata().ok())
+        .filter(|data| data.is_file())
+        .map(|data| data.len())
+        .sum()
+}
+
+/// Deletes a file, a link or a whole folder, if it is there.
+pub(crate) fn delete(path: &Path) -> io::Result<()> {
+    if is_real_dir(path) {
+        fs_err::remove_dir_all(path)
+    } else if occupied(path) {
+        fs_err::remove_file(path)
+    } else {
+        Ok(())
+    }
+}
+
+/// Replaces a file so that a power cut leaves the old content or the new. It keeps the mode.
+pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut draft = tempfile::Builder::new().prefix(".cuda-setup-").tempfile_in(folder)?;
+    draft.write_all(content)?;
+    if let Ok(old) = path.metadata() {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.as_file().sync_all()?;
+    fs_err::rename(draft.path(), path)?;
+    draft.disable_cleanup(true);
+    crate::sys::sync_folder(folder);
+    Ok(())
+}
+
+/// The version of every JSON file that we store.
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, serde::Deserialize)]
+struct Stored<T> {
+    format: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
+/// JSON with a `format` field.
+pub(crate) fn to_stored(content: &impl Serialize) -> Result<Vec<u8>> {
+    serde_json::to_vec_pretty(&Stored { format: FORMAT, content }).map_err(|error| {
+        Error::bad_input(
+            format!("The change cannot be recorded: {error}"),
+            "Use folders whose names are valid Unicode.",
+        )
+    })
+}
+
+/// Reads what [`to_stored`] wrote.
+pub(crate) fn read_stored<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    #[derive(serde::Deserialize)]
+    struct Header {
+        format: u32,
+    }
+    let bytes = fs_err::read(path)?;
+    let damaged = |error: serde_json::Error| {
+        Error::failed(
+            format!("{} is damaged: {error}", path.display()),
+            "Restore it from a backup, or move it away and lose what it recorded.",
+        )
+    };
+    if serde_json::from_slice::<Header>(&bytes).map_err(damaged)?.format > FORMAT {
+        return Err(Error::failed(
+            format!("{} was written by a newer cuda-setup", path.display()),
+            "Use the newest cuda-setup.",
+        ));
+    }
+    serde_json::from_slice(&bytes).map_err(damaged)
+}

@@ -1,0 +1,55 @@
+//! The child process in which driver and CUDA libraries are loaded, since they crash and hang.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::host::Host;
+use crate::process::{self, Output, RunError};
+use crate::verify::Trial;
+
+pub(crate) const FLAG: &str = "--internal-helper";
+/// Sets the answer apart from whatever a driver or a shell's start-up files print.
+const ANSWER: &str = "cuda-setup-answer:";
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Question {
+    Nvml(PathBuf),
+    DriverApi(PathBuf),
+    Trial(Trial),
+}
+
+/// Call this first in `main`, with the program's arguments. If the core started this process as
+/// its helper, it writes the answer to `output` and returns true, and the program must then exit.
+pub fn run_helper(arguments: &[OsString], output: &mut dyn Write) -> bool {
+    let answer = match arguments {
+        [_, flag] if flag == FLAG => serde_json::to_string(&crate::env::own_variables()),
+        [_, flag, question] if flag == FLAG => {
+            serde_json::from_str(&question.to_string_lossy()).and_then(|question| match question {
+                Question::Nvml(library) => serde_json::to_string(&crate::probe::read_nvml(&library)),
+                Question::DriverApi(library) => serde_json::to_string(&crate::probe::read_driver_api(&library)),
+                Question::Trial(trial) => serde_json::to_string(&trial.run()),
+            })
+        }
+        _ => return false,
+    };
+    if let Ok(answer) = answer {
+        _ = writeln!(output, "\n{ANSWER}{answer}").and_then(|()| output.flush());
+    }
+    true
+}
+
+pub(crate) fn ask<T: DeserializeOwned>(host: &Host, question: &Question, deadline: Duration) -> Result<T, RunError> {
+    let mut command = host.command(host.helper());
+    command.arg(FLAG).arg(serde_json::to_string(question).map_err(std::io::Error::from)?);
+    answer_in(&process::run(command, deadline)?)
+}
+
+pub(crate) fn answer_in<T: DeserializeOwned>(output: &Output) -> Result<T, RunError> {
+    let answer = output.stdout.lines().find_map(|line| serde_json::from_str(line.strip_prefix(ANSWER)?).ok());
+    answer.ok_or_else(|| RunError::Crashed(output.status, output.tail()))
+}

@@ -1,0 +1,124 @@
+//! The process that the core works for: its variables, its folders and its helper program.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::error::{Error, Result};
+
+/// Everything that the core takes from the process, so that nothing reads it behind our back.
+#[derive(Debug, Clone)]
+pub struct Host {
+    variables: BTreeMap<OsString, OsString>,
+    helper: PathBuf,
+}
+
+impl Host {
+    /// `helper` is a program that calls [`run_helper`](crate::run_helper) as it starts.
+    pub fn new(variables: impl IntoIterator<Item = (OsString, OsString)>, helper: PathBuf) -> Self {
+        let variables = variables
+            .into_iter()
+            .map(|(name, value)| (if cfg!(windows) { name.to_ascii_uppercase() } else { name }, value))
+            .collect();
+        Self { variables, helper }
+    }
+
+    /// A path as people type or paste it: in quotes, from `~`, or as a `file:` address.
+    pub fn typed_path(&self, text: &str) -> Option<PathBuf> {
+        let text = text.trim().trim_matches(['"', '\'']);
+        let in_home = || Some(self.home()?.join(Path::new(text).strip_prefix("~").ok()?));
+        let from_address = || url::Url::parse(text).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok();
+        in_home().or_else(from_address).or_else(|| std::path::absolute(text).ok())
+    }
+
+    pub(crate) fn helper(&self) -> &Path {
+        &self.helper
+    }
+
+    /// A variable, even if it is empty.
+    pub(crate) fn raw_var(&self, name: &str) -> Option<&OsStr> {
+        self.variables.get(OsStr::new(name)).map(OsString::as_os_str)
+    }
+
+    /// A variable. An empty one counts as unset.
+    pub(crate) fn var(&self, name: &str) -> Option<&OsStr> {
+        self.raw_var(name).filter(|value| !value.is_empty())
+    }
+
+    /// The absolute path in a variable.
+    pub(crate) fn path_var(&self, name: &str) -> Option<PathBuf> {
+        self.var(name).map(PathBuf::from).filter(|path| path.is_absolute())
+    }
+
+    /// The entries of a variable such as `PATH`.
+    pub(crate) fn search_path(&self, name: &str) -> Vec<PathBuf> {
+        self.var(name).map(|value| std::env::split_paths(value).collect()).unwrap_or_default()
+    }
+
+    pub(crate) fn set_var(&mut self, name: &str, value: impl Into<OsString>) {
+        self.variables.insert(name.into(), value.into());
+    }
+
+    pub(crate) fn without(&self, names: &[&str]) -> Self {
+        let mut host = self.clone();
+        host.variables.retain(|name, _| !names.iter().any(|unwanted| name == unwanted));
+        host
+    }
+
+    pub(crate) fn home(&self) -> Option<PathBuf> {
+        self.path_var(if cfg!(windows) { "USERPROFILE" } else { "HOME" })
+    }
+
+    /// The folder of our toolkits, cache and journal.
+    pub(crate) fn data_dir(&self) -> Result<PathBuf> {
+        if let Some(chosen) = self.var("CUDA_SETUP_HOME") {
+            return Ok(std::path::absolute(chosen)?);
+        }
+        let local = if cfg!(windows) {
+            self.path_var("LOCALAPPDATA")
+        } else {
+            self.path_var("XDG_DATA_HOME").or_else(|| Some(self.home()?.join(".local/share")))
+        };
+        local.map(|folder| folder.join("cuda-setup")).ok_or_else(|| {
+            Error::bad_input(
+                "Your home folder is not known",
+                "Set HOME, or set CUDA_SETUP_HOME to a folder of your own.",
+            )
+        })
+    }
+
+    pub(crate) fn toolkits_dir(&self) -> Result<PathBuf> {
+        Ok(self.data_dir()?.join("toolkits"))
+    }
+
+    pub(crate) fn cache_dir(&self) -> Result<PathBuf> {
+        Ok(self.data_dir()?.join("cache"))
+    }
+
+    /// A file tree that is examined in place of the running system's `/sys`, `/usr` and so on.
+    pub(crate) fn sysroot(&self) -> Option<PathBuf> {
+        self.path_var("CUDA_SETUP_SYSROOT")
+    }
+
+    pub(crate) fn system_path(&self, absolute: &str) -> PathBuf {
+        match self.sysroot() {
+            Some(root) => root.join(absolute.trim_start_matches('/')),
+            None => absolute.into(),
+        }
+    }
+
+    /// A command that gets these variables and no others.
+    pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(&self.variables);
+        command
+    }
+
+    /// Each program of this name on `PATH`, the one that runs first.
+    pub(crate) fn programs(&self, name: &str) -> Vec<PathBuf> {
+        let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+        let found = self.search_path("PATH").into_iter().map(|folder| folder.join(&file));
+        crate::files::distinct(found.filter(|path| path.is_absolute() && crate::sys::is_program(path)))
+    }
+}

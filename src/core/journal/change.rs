@@ -1,0 +1,161 @@
+//! The kinds of change, and how each is taken back.
+//!
+//! A change is recorded before it is made, and an undo can be cut short and run again. So each
+//! revert looks at what is there, and is harmless if the change was never made or is gone.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+use serde::{Deserialize, Serialize};
+
+use crate::env::LineEdit;
+use crate::error::{Error, Result};
+use crate::files::{children, delete, is_real_dir, name_of, occupied};
+use crate::sys;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub(crate) enum Change {
+    /// A working folder, which is deleted however the entry ends.
+    Scratch {
+        path: PathBuf,
+    },
+    CreatedFolder {
+        path: PathBuf,
+    },
+    /// A file, link or whole folder that was moved to a free path. Folders come before their content.
+    Placed {
+        path: PathBuf,
+        items: Vec<(PathBuf, Stamp)>,
+    },
+    SetAside {
+        path: PathBuf,
+        aside: PathBuf,
+    },
+    LineAdded(LineEdit),
+    LineRemoved(LineEdit),
+}
+
+/// Enough to tell whether something is still as we left it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Stamp {
+    Folder,
+    Link(PathBuf),
+    /// Its size, and when it was last written in milliseconds since 1970.
+    File(u64, u64),
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        let data = fs_err::symlink_metadata(path)?;
+        let modified =
+            data.modified()?.duration_since(UNIX_EPOCH).map_or(0, |age| age.as_millis().try_into().unwrap_or(0));
+        Ok(match data.file_type() {
+            kind if kind.is_symlink() => Self::Link(fs_err::read_link(path)?),
+            kind if kind.is_dir() => Self::Folder,
+            _ => Self::File(data.len(), modified),
+        })
+    }
+}
+
+/// Goes from the newest change to the oldest, and carries on past one that fails.
+pub(super) fn revert_all(changes: &[Change]) -> Result<Vec<String>> {
+    let (mut left, mut first_error) = (Left::default(), None);
+    for change in changes.iter().rev() {
+        if let Err(error) = change.revert(&mut left) {
+            first_error.get_or_insert(error);
+        }
+    }
+    if let Some(error) = first_error {
+        return Err(Error::failed(
+            format!("Not everything could be taken back. {error}"),
+            "Put that right, then run `cuda-setup undo` to finish.",
+        ));
+    }
+    let kept = left.files.iter().map(|path| format!("Kept {}, which was added or changed since", path.display()));
+    Ok(kept.chain(left.notes).collect())
+}
+
+#[derive(Default)]
+struct Left {
+    files: Vec<PathBuf>,
+    notes: Vec<String>,
+}
+
+impl Change {
+    fn revert(&self, left: &mut Left) -> Result<()> {
+        match self {
+            Self::Scratch { path } => delete(path)?,
+            Self::CreatedFolder { path } => remove_if_empty(path)?,
+            Self::Placed { path, items } => take_away(path, items, left)?,
+            // Whatever is there now is the original.
+            Self::SetAside { path, aside } if !occupied(aside) => left.files.retain(|kept| kept != path),
+            Self::SetAside { path, aside } if occupied(path) => {
+                left.notes.push(format!("The earlier {} is at {}", path.display(), aside.display()));
+            }
+            Self::SetAside { path, aside } => {
+                fs_err::create_dir_all(path.parent().unwrap_or(path))?;
+                sys::rename(aside, path)?;
+            }
+            Self::LineAdded(edit) => left.notes.extend(edit.remove()?),
+            Self::LineRemoved(edit) => edit.restore()?,
+        }
+        Ok(())
+    }
+}
+
+/// What undoing the changes does, in words. Many files of one folder share a line.
+pub(crate) fn undo_steps(changes: &[Change]) -> Vec<String> {
+    let mut groups: Vec<(&str, Vec<&Path>)> = Vec::new();
+    for change in changes.iter().rev() {
+        let (verb, path) = match change {
+            Change::Placed { path, .. } => ("Delete", path),
+            Change::SetAside { path, aside } if occupied(aside) => ("Put back", path),
+            Change::LineAdded(edit) => ("Take our line out of", &edit.path),
+            Change::LineRemoved(edit) => ("Put our line back into", &edit.path),
+            _ => continue,
+        };
+        match groups.iter_mut().find(|(other, paths)| *other == verb && paths[0].parent() == path.parent()) {
+            Some((_, paths)) => paths.push(path),
+            None => groups.push((verb, vec![path])),
+        }
+    }
+    let describe = |(verb, paths): (&str, Vec<&Path>)| {
+        let folder = paths[0].parent().unwrap_or(paths[0]).display();
+        match paths.len() {
+            1 => format!("{verb} {}", paths[0].display()),
+            2..=4 => format!("{verb} {} in {folder}", crate::text::list(paths.iter().map(|path| name_of(path)))),
+            count => format!("{verb} {count} files in {folder}"),
+        }
+    };
+    groups.into_iter().map(describe).collect()
+}
+
+fn remove_if_empty(folder: &Path) -> io::Result<()> {
+    if is_real_dir(folder) && children(folder).is_empty() { fs_err::remove_dir(folder) } else { Ok(()) }
+}
+
+fn take_away(root: &Path, items: &[(PathBuf, Stamp)], left: &mut Left) -> Result<()> {
+    let locate = |relative: &Path| root.components().chain(relative.components()).collect::<PathBuf>();
+    // If a folder of ours has become a link, what lies beyond it is somebody else's.
+    let replaced: Vec<_> =
+        items.iter().filter(|(relative, stamp)| *stamp == Stamp::Folder && locate(relative).is_symlink()).collect();
+    let ours: std::collections::HashSet<_> = items.iter().map(|(relative, _)| locate(relative)).collect();
+    for (relative, stamp) in items.iter().rev() {
+        let path = locate(relative);
+        if !occupied(&path) || replaced.iter().any(|(folder, _)| relative != folder && relative.starts_with(folder)) {
+            continue;
+        }
+        match Stamp::of(&path)? {
+            now if now != *stamp => left.files.push(path),
+            Stamp::Folder => {
+                left.files.extend(children(&path).into_iter().filter(|child| !ours.contains(child)));
+                remove_if_empty(&path)?;
+            }
+            _ => fs_err::remove_file(&path)?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,54 @@
+//! Gets CUDA and cuDNN working, and can take it all back.
+//!
+//! [`probe`] reads this machine into a [`Machine`], and [`diagnose`] says what is wrong with one.
+//! A [`Planner`] turns a [`Request`] into a [`Plan`] to show, [`apply`] carries that out through
+//! the journal, and [`verify`] proves the result. Nothing here prints or prompts.
+#![warn(missing_docs)]
+
+mod action;
+mod archive;
+mod catalog;
+mod cudnn;
+mod describe;
+mod diagnose;
+mod env;
+mod error;
+mod files;
+mod finding;
+mod helper;
+mod host;
+mod journal;
+mod machine;
+mod plan;
+mod probe;
+mod process;
+mod progress;
+mod receipt;
+mod source;
+mod sys;
+#[cfg(test)]
+mod testing;
+mod text;
+mod verify;
+mod version;
+
+pub use action::{Outcome, apply};
+pub use catalog::ComponentSet;
+pub use diagnose::diagnose;
+pub use env::{EntryChange, EnvironmentPreview, LineChange, PathEntry, VariableChange};
+pub use error::{Error, ErrorKind, Result};
+pub use finding::{Finding, FindingId, Severity};
+pub use helper::run_helper;
+pub use host::Host;
+pub use journal::{EntryState, HistoryEntry, history};
+pub use machine::{Cudnn, Detector, Driver, Gpu, Machine, Origin, Os, Resolution, Toolkit};
+pub use plan::{
+    Axis, AxisPoint, Choice, Components, CudnnChoice, CudnnPreview, Destination, Download, DriverFit, EnvScope,
+    License, Plan, Planner, Request, Space, Step, ToolkitRef, axis,
+};
+pub use probe::{probe, probe_installed};
+pub use progress::{Phase, Progress, TaskProgress};
+pub use source::Source;
+pub use text::format_size;
+pub use verify::{Check, CheckStatus, Subject, Verification, command_with, verify};
+pub use version::{Capability, CudaSeries, CudaVersion, CudnnVersion, DriverVersion, VersionQuery};

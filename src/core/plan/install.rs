@@ -1,0 +1,104 @@
+//! Puts the plan of an install together: the toolkit, cuDNN, the environment and the room.
+
+use super::{Choice, Draft, EnvScope};
+use crate::action::{Action, AddFiles};
+use crate::diagnose::{driver_findings, journal_finding};
+use crate::env::Exposure;
+use crate::error::{Error, ErrorKind, Result};
+use crate::finding::{Finding, FindingId as Id};
+use crate::source::{Manifest, Product};
+
+impl Draft<'_> {
+    pub(super) fn install(&mut self, choice: &Choice) -> Result<()> {
+        let machine = self.machine;
+        // A toolkit can be installed before the driver works, and on a build host with no card.
+        let blocks =
+            |finding: &Finding| finding.id == Id::UnsupportedSystem || (machine.is_described() && !choice.force);
+        self.plan.findings.extend(
+            driver_findings(machine)
+                .into_iter()
+                .map(|finding| if blocks(&finding) { finding } else { finding.softened() }),
+        );
+        self.plan.findings.extend(super::fit::novelties(machine).into_iter().chain(journal_finding(machine)));
+        self.plan.title = "Install CUDA".into();
+
+        let Some(mut files) = self.choose_toolkit(choice)? else { return Ok(()) };
+        self.choose_cudnn(choice, &mut files)?;
+        let version = files.version;
+        self.plan.title = match (self.plan.cuda, self.plan.cudnn) {
+            (Some(_), Some(cudnn)) => format!("Install CUDA {version} with cuDNN {cudnn}"),
+            (Some(_), None) => format!("Install CUDA {version}"),
+            (None, Some(cudnn)) => format!("Add cuDNN {cudnn} to CUDA {version}"),
+            (None, None) => format!("Use CUDA {version}"),
+        };
+        let default = choice.components.has_compiler();
+        let exposure = match machine.toolkit_at(&files.root) {
+            Some(toolkit) => Exposure::of(toolkit, machine.os, default),
+            None => Exposure::ours(&files.root, version.series, machine.os, default),
+        };
+        self.add_files(files)?;
+        if choice.env == EnvScope::User {
+            self.set_environment(machine.environment.setting.with(exposure))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_files(&mut self, files: AddFiles) -> Result<()> {
+        if self.plan.cuda.is_none() && self.plan.cudnn.is_none() {
+            return Ok(());
+        }
+        if !self.machine.is_described() {
+            self.check_space(&files)?;
+        }
+        self.plan.actions.push(Action::AddFiles(Box::new(files)));
+        Ok(())
+    }
+
+    /// Adds findings about what fits, and says whether the plan can go on.
+    pub(super) fn weigh(&mut self, objections: Vec<Finding>, force: bool) -> bool {
+        // One cause is named once, even if both the card and the release show it.
+        let named: Vec<_> =
+            self.plan.findings.iter().filter(|finding| finding.is_error()).map(|finding| finding.id).collect();
+        let new = objections.into_iter().filter(|finding| !named.contains(&finding.id));
+        self.plan.findings.extend(new.map(|finding| if force { finding.softened() } else { finding }));
+        self.plan.is_workable()
+    }
+
+    /// A manifest with its bytes, or nothing if the source lacks it.
+    pub(super) fn manifest(
+        &self,
+        product: Product,
+        version: impl std::fmt::Display,
+    ) -> Result<Option<(Manifest, Vec<u8>)>> {
+        let path = product.manifest_path(version);
+        let Some(bytes) = self.fetcher.read(&path, &self.lookups)? else { return Ok(None) };
+        Ok(Some((Manifest::parse(product, &bytes, self.fetcher.source.locate(&path))?, bytes)))
+    }
+
+    /// Goes on without the source. The plan can then be shown but not applied.
+    pub(super) fn go_offline(&mut self, cause: Option<Error>) -> Result<()> {
+        if let Some(error) = &cause {
+            if error.kind() == ErrorKind::Cancelled {
+                return Err(error.clone());
+            }
+            self.plan.findings.push(Finding::warning(Id::SourceUnavailable, error.to_string(), error.hint()));
+        }
+        let skipped = || {
+            Error::failed("The plan was made offline, so its files are not known", "Make it again with the network.")
+        };
+        self.plan.preview_only.get_or_insert_with(|| cause.unwrap_or_else(skipped));
+        Ok(())
+    }
+
+    pub(super) fn can_ask_source(&self) -> bool {
+        !self.fetcher.source.is_offline() && self.plan.preview_only.is_none()
+    }
+
+    pub(super) fn distrust(&mut self, cause: String) {
+        self.plan.findings.push(Finding::error(
+            Id::SourceUntrusted,
+            cause,
+            "If you trust whoever runs this mirror, pass --trust-mirror, or tick that box in the wizard. Otherwise use NVIDIA's own site.",
+        ));
+    }
+}

@@ -1,0 +1,206 @@
+//! What the user can ask for.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::ComponentSet;
+use crate::error::{Error, Result};
+use crate::machine::{Machine, Origin, Toolkit};
+use crate::text::list;
+use crate::version::VersionQuery;
+
+/// A change to this machine.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Request {
+    /// Install a toolkit and cuDNN.
+    Install(Choice),
+    /// Copy a cuDNN that the user has into a toolkit, by default the one in use.
+    CopyCudnn(PathBuf, Option<ToolkitRef>),
+    /// Make a toolkit the default.
+    Use(ToolkitRef),
+    /// Remove a toolkit of ours.
+    Remove(ToolkitRef),
+    /// Take back an entry of the history, by default the last.
+    Undo(Option<u32>),
+    /// Delete the downloads and the removed toolkits.
+    Clean,
+}
+
+impl Request {
+    /// Whether planning it needs [`probe`](crate::probe) rather than the quicker
+    /// [`probe_installed`](crate::probe_installed).
+    pub fn depends_on_gpu(&self) -> bool {
+        matches!(self, Self::Install(_) | Self::CopyCudnn(..) | Self::Use(_))
+    }
+}
+
+/// What to install. The default is the best toolkit for writing CUDA code.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The CUDA version.
+    pub cuda: Option<VersionQuery>,
+    /// The cuDNN.
+    pub cudnn: CudnnChoice,
+    /// The parts of the toolkit.
+    pub components: Components,
+    /// The toolkit's own root folder: new, empty or ours.
+    pub prefix: Option<PathBuf>,
+    /// Whose environment gets the toolkit.
+    pub env: EnvScope,
+    /// Go ahead although the card or the driver does not fit.
+    pub force: bool,
+}
+
+/// Which cuDNN goes with a toolkit.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum CudnnChoice {
+    /// The one that is there if it fits, or else the newest that does.
+    #[default]
+    Recommended,
+    /// No cuDNN.
+    None,
+    /// This version.
+    Version(VersionQuery),
+    /// An archive or a folder that the user has.
+    File(PathBuf),
+}
+
+impl FromStr for CudnnChoice {
+    type Err = Error;
+    fn from_str(text: &str) -> Result<Self> {
+        if text.trim().eq_ignore_ascii_case("none") { Ok(Self::None) } else { text.parse().map(Self::Version) }
+    }
+}
+
+/// The parts of a toolkit to install.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Components {
+    /// A ready-made set.
+    Set(ComponentSet),
+    /// These, by NVIDIA's names.
+    Named(Vec<String>),
+}
+
+impl Default for Components {
+    fn default() -> Self {
+        Self::Set(ComponentSet::Develop)
+    }
+}
+
+impl Components {
+    pub(crate) fn names(&self, wanted: &str) -> bool {
+        matches!(self, Self::Named(names) if names.iter().any(|name| name == wanted))
+    }
+
+    pub(crate) fn has_compiler(&self) -> bool {
+        matches!(self, Self::Set(set) if *set >= ComponentSet::Develop) || self.names("cuda_nvcc")
+    }
+}
+
+impl FromStr for Components {
+    type Err = Error;
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.to_lowercase();
+        let names: Vec<_> = text.split([',', ' ']).filter(|name| !name.is_empty()).collect();
+        match names[..] {
+            ["runtime"] => Ok(Self::Set(ComponentSet::Runtime)),
+            ["develop"] => Ok(Self::Set(ComponentSet::Develop)),
+            ["full"] => Ok(Self::Set(ComponentSet::Full)),
+            [] => Err(Error::bad_input(
+                "No component is named",
+                "Use runtime, develop, full, or names such as cuda_cudart,libcublas.",
+            )),
+            _ => Ok(Self::Named(names.into_iter().map(String::from).collect())),
+        }
+    }
+}
+
+/// Whose environment an install changes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum EnvScope {
+    /// This user's new terminals.
+    #[default]
+    User,
+    /// Nobody's.
+    None,
+}
+
+impl FromStr for EnvScope {
+    type Err = Error;
+    fn from_str(text: &str) -> Result<Self> {
+        match text.trim().to_lowercase().as_str() {
+            "user" => Ok(Self::User),
+            "none" => Ok(Self::None),
+            _ => Err(Error::bad_input(format!("{text:?} is not a scope"), "Use user or none.")),
+        }
+    }
+}
+
+/// An installed toolkit, by its version or its folder.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ToolkitRef {
+    /// The toolkit of this version.
+    Version(VersionQuery),
+    /// The toolkit in this folder.
+    Folder(PathBuf),
+}
+
+impl FromStr for ToolkitRef {
+    type Err = Error;
+    fn from_str(text: &str) -> Result<Self> {
+        text.parse().map(Self::Version).or_else(|error| {
+            let is_path = text.contains(std::path::is_separator) || std::path::Path::new(text).is_dir();
+            if is_path { Ok(Self::Folder(crate::files::resolved(text.as_ref()))) } else { Err(error) }
+        })
+    }
+}
+
+impl ToolkitRef {
+    /// Every toolkit that it could mean, the likeliest first. There is at least one.
+    pub(crate) fn candidates(&self, host: &crate::Host, machine: &Machine) -> Result<Vec<Toolkit>> {
+        let (mut found, missing): (Vec<_>, _) = match self {
+            Self::Version(query) => {
+                let matches = |toolkit: &&Toolkit| query.matches(&toolkit.version.parts());
+                (machine.toolkits.iter().filter(matches).cloned().collect(), format!("CUDA {query} is not installed"))
+            }
+            Self::Folder(folder) => {
+                let root = crate::files::resolved(folder);
+                let toolkit = machine.toolkit_at(&root).cloned().or_else(|| crate::probe::examine_toolkit(host, &root));
+                (
+                    toolkit.into_iter().collect(),
+                    format!("{} is not the root folder of a CUDA toolkit", folder.display()),
+                )
+            }
+        };
+        found.sort_by_key(|toolkit| {
+            (!toolkit.default, toolkit.origin != Origin::CudaSetup, !toolkit.is_self_contained())
+        });
+        if found.is_empty() { Err(Error::bad_input(missing, installed_hint(machine))) } else { Ok(found) }
+    }
+
+    pub(crate) fn find(&self, host: &crate::Host, machine: &Machine) -> Result<Toolkit> {
+        Ok(self.candidates(host, machine)?.remove(0))
+    }
+}
+
+pub(super) fn installed_hint(machine: &Machine) -> String {
+    if machine.toolkits.is_empty() {
+        return "No toolkit was found. Run `cuda-setup install` first.".into();
+    }
+    let describe = |toolkit: &Toolkit| format!("{} in {}", toolkit.version, toolkit.path.display());
+    format!("Name one of those that are installed: {}.", list(machine.toolkits.iter().map(describe)))
+}

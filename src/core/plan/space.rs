@@ -1,0 +1,73 @@
+//! Whether there is room for a plan.
+
+use serde::Serialize;
+
+use super::Draft;
+use crate::action::{AddFiles, CudnnSupply};
+use crate::error::Result;
+use crate::files::{nearest_existing, total_size};
+use crate::finding::{Finding, FindingId as Id};
+use crate::text::format_size;
+
+/// An estimate of how much archives grow: NVIDIA's installers come to 1.6 times their size, and
+/// this leaves a margin.
+const GROWTH_PERCENT: u64 = 200;
+
+/// The room on the toolkit's disk.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Space {
+    /// About how many bytes the plan takes there, with its downloads if they share the disk.
+    pub needed: u64,
+    /// How many bytes are free.
+    pub free: u64,
+}
+
+impl std::fmt::Display for Space {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "about {} of disk space is needed, and {} is free", format_size(self.needed), format_size(self.free))
+    }
+}
+
+impl Draft<'_> {
+    pub(super) fn check_space(&mut self, files: &AddFiles) -> Result<()> {
+        let cache = self.host().cache_dir()?;
+        let (root, cache) = (nearest_existing(&files.root), nearest_existing(&cache));
+        let (Ok(free), Ok(free_in_cache)) = (fs4::available_space(root), fs4::available_space(cache)) else {
+            return Ok(());
+        };
+        let packed: u64 = self.plan.downloads.iter().filter_map(|download| download.size).sum();
+        let supplied = if let Some(CudnnSupply::Supplied(supplied)) = &files.cudnn {
+            total_size(&supplied.package.folder)
+        } else {
+            0
+        };
+        let downloads = if self.fetcher.source.is_folder() { 0 } else { self.plan.download_size() };
+        let same_disk = fs4::total_space(root).ok() == fs4::total_space(cache).ok();
+        let certain = supplied + if same_disk { downloads } else { 0 };
+        let needed = certain + packed * GROWTH_PERCENT / 100;
+        self.plan.space = Some(Space { needed, free });
+
+        let shortage = |folder: &std::path::Path, needed, free| {
+            Finding::error(
+                Id::DiskFull,
+                format!(
+                    "The disk of {} is too full: about {} of space is needed and {} is free",
+                    folder.display(),
+                    format_size(needed),
+                    format_size(free)
+                ),
+                "Free some space, or choose fewer components. --prefix puts the toolkit on another disk, and CUDA_SETUP_HOME moves the downloads too.",
+            )
+        };
+        // Only what cannot possibly fit is refused, since the rest is an estimate.
+        if free < certain + packed {
+            self.plan.findings.push(shortage(root, needed, free));
+        } else if free_in_cache < downloads {
+            self.plan.findings.push(shortage(cache, downloads, free_in_cache));
+        } else if free < needed {
+            self.plan.findings.push(shortage(root, needed, free).softened());
+        }
+        Ok(())
+    }
+}

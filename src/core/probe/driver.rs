@@ -1,0 +1,115 @@
+//! The ladder of ways to ask for the cards and the driver.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Loader, smi, system, visibility};
+use crate::files::{name_of, resolved};
+use crate::helper::{self, Question};
+use crate::host::Host;
+use crate::machine::{Detector, Driver, FailedAttempt, Fault, Gpu, Machine};
+use crate::process::{self, RunError};
+use crate::version::DriverVersion;
+
+/// For the whole ladder. The first rung gets most of it: a cold server with many cards is slow.
+const DEADLINE: Duration = Duration::from_millis(8500);
+const RUNG_DEADLINE: Duration = Duration::from_secs(7);
+
+/// What one rung found. It may know the driver and still have no cards.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Reading {
+    pub driver: Driver,
+    pub gpus: Vec<Gpu>,
+    pub fault: Option<(Fault, String)>,
+}
+
+impl Reading {
+    pub fn failed(fault: Fault, detail: impl Into<String>) -> Self {
+        Self { fault: Some((fault, detail.into())), ..Self::default() }
+    }
+}
+
+impl From<RunError> for Reading {
+    fn from(error: RunError) -> Self {
+        let fault = match error {
+            RunError::Start(_) => Fault::Other,
+            RunError::Hung(_) => Fault::Hung,
+            RunError::Crashed(..) => Fault::Crashed,
+        };
+        Self::failed(fault, error.to_string())
+    }
+}
+
+pub(super) fn detect(host: &Host, loader: &Loader, machine: &mut Machine) {
+    let end = Instant::now() + DEADLINE;
+    let mut driver = Driver::default();
+    let mut version_of_files = None;
+    // All cards must be seen to tell which of them the variable hides.
+    let unfiltered = host.without(&["CUDA_VISIBLE_DEVICES"]);
+    for detector in [Detector::Nvml, Detector::DriverApi, Detector::NvidiaSmi] {
+        let time_left = end.saturating_duration_since(Instant::now()).min(RUNG_DEADLINE);
+        if time_left.is_zero() {
+            break;
+        }
+        let file = locate(host, loader, detector);
+        version_of_files = version_of_files.or_else(|| version_in_name(file.as_deref()?));
+        let reading = match file {
+            Some(file) => ask(&unfiltered, detector, file, time_left).unwrap_or_else(Reading::from),
+            None => Reading::failed(Fault::NotInstalled, "not found"),
+        };
+        driver.version = driver.version.or(reading.driver.version);
+        driver.max_cuda = driver.max_cuda.or(reading.driver.max_cuda);
+        let fault =
+            reading.fault.or_else(|| reading.gpus.is_empty().then(|| (Fault::NoDevices, "found no GPU".into())));
+        machine.failed_attempts.extend(fault.map(|(fault, detail)| FailedAttempt { detector, fault, detail }));
+        if !reading.gpus.is_empty() {
+            (machine.gpus, machine.detected_by) = (reading.gpus, Some(detector));
+            break;
+        }
+    }
+    if machine.gpus.is_empty() {
+        machine.gpus = system::pci_cards(host);
+        machine.detected_by = (!machine.gpus.is_empty()).then_some(Detector::Pci);
+    } else if let Some(list) = &machine.system.visible_devices {
+        visibility::mark_hidden(&mut machine.gpus, list);
+    }
+    machine.gpus = machine.gpus.drain(..).map(|gpu| Gpu { uuid: None, ..gpu }.completed()).collect();
+    // After an update the files are what will run once the machine has restarted.
+    driver.version = driver.version.or(version_of_files).or_else(|| machine.system.kernel_module.clone());
+    machine.driver = Some(driver).filter(|driver| *driver != Driver::default());
+}
+
+fn locate(host: &Host, loader: &Loader, detector: Detector) -> Option<PathBuf> {
+    match detector {
+        Detector::Nvml => loader.nvml(),
+        Detector::DriverApi => loader.driver_api(),
+        _ => {
+            let in_wsl = Some(host.system_path("/usr/lib/wsl/lib/nvidia-smi")).filter(|path| path.is_file());
+            host.programs("nvidia-smi").into_iter().next().or(in_wsl)
+        }
+    }
+}
+
+fn ask(host: &Host, detector: Detector, file: PathBuf, deadline: Duration) -> Result<Reading, RunError> {
+    match detector {
+        Detector::Nvml => helper::ask(host, &Question::Nvml(file), deadline),
+        Detector::DriverApi => helper::ask(host, &Question::DriverApi(file), deadline),
+        _ => {
+            // The long form does not shorten the cards' names, and every driver has it.
+            let mut command = host.command(file);
+            command.arg("-q");
+            let output = process::run(command, deadline)?;
+            if output.status.code().is_none() {
+                return Err(RunError::Crashed(output.status, output.tail()));
+            }
+            Ok(smi::parse(&format!("{}\n{}", output.stdout, output.stderr)))
+        }
+    }
+}
+
+/// `libcuda.so.1` is a link to `libcuda.so.535.261.03`.
+fn version_in_name(library: &Path) -> Option<DriverVersion> {
+    name_of(&resolved(library)).split_once(".so.")?.1.parse().ok()
+}

@@ -1,0 +1,111 @@
+//! Where the dynamic loader finds a library by name.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::files::{children, distinct, name_of};
+use crate::host::Host;
+use crate::machine::Resolution;
+use crate::process;
+
+const DEFAULT_FOLDERS: [&str; 7] = [
+    "/usr/lib/wsl/lib",
+    "/lib/x86_64-linux-gnu",
+    "/usr/lib/x86_64-linux-gnu",
+    "/lib64",
+    "/usr/lib64",
+    "/lib",
+    "/usr/lib",
+];
+
+const REPORTED: [&str; 11] =
+    ["cuda", "cudart", "cublas", "cublasLt", "cudnn", "cufft", "curand", "cusolver", "cusparse", "nvrtc", "nvJitLink"];
+
+/// NVIDIA's libraries in the loader's order: `LD_LIBRARY_PATH`, its cache, its default folders.
+pub(crate) struct Loader {
+    files: Vec<PathBuf>,
+    /// Whether the system's own loader may know of files that we do not.
+    live: bool,
+}
+
+/// The first number after `lib<stem>.so.` in a library's name.
+pub(crate) fn library_major(name: &str, stem: &str) -> Option<u32> {
+    let version = name.strip_prefix("lib")?.strip_prefix(stem)?.strip_prefix(".so.")?;
+    version.split('.').next()?.parse().ok()
+}
+
+fn is_stub(path: &Path) -> bool {
+    crate::files::resolved(path).parent().is_some_and(|folder| name_of(folder) == "stubs")
+}
+
+impl Loader {
+    pub fn of(host: &Host) -> Self {
+        let listed = host.search_path("LD_LIBRARY_PATH").into_iter().filter(|folder| folder.is_absolute());
+        let defaults = distinct(DEFAULT_FOLDERS.map(|folder| host.system_path(folder)));
+        let files = listed
+            .flat_map(|folder| children(&folder))
+            .chain(cached(host))
+            .chain(defaults.iter().flat_map(|folder| children(folder)));
+        let is_nvidias =
+            |path: &PathBuf| ["libcu", "libnv"].iter().any(|start| name_of(path).starts_with(start)) && path.is_file();
+        Self { files: files.filter(is_nvidias).collect(), live: host.sysroot().is_none() }
+    }
+
+    /// Every file of this name, the winner first.
+    pub fn find(&self, name: &str) -> Vec<PathBuf> {
+        distinct(self.files.iter().filter(|path| name_of(path) == name).cloned())
+    }
+
+    /// The folders that hold `lib<stem>.so.N`.
+    pub fn folders_with(&self, stem: &str) -> Vec<PathBuf> {
+        let holding = self.files.iter().filter(|path| library_major(name_of(path), stem).is_some());
+        distinct(holding.filter_map(|path| path.parent().map(Path::to_owned)))
+    }
+
+    pub fn nvml(&self) -> Option<PathBuf> {
+        self.driver_library("libnvidia-ml.so.1")
+    }
+
+    pub fn driver_api(&self) -> Option<PathBuf> {
+        self.driver_library("libcuda.so.1")
+    }
+
+    /// Never a toolkit's stub. The bare name covers systems that keep the driver somewhere unusual.
+    fn driver_library(&self, name: &str) -> Option<PathBuf> {
+        let found = self.find(name);
+        let bare = (self.live && found.is_empty()).then(|| name.into());
+        found.into_iter().find(|path| !is_stub(path)).or(bare)
+    }
+
+    /// What each of CUDA's library names leads to.
+    pub fn cuda_libraries(&self) -> Vec<Resolution> {
+        let names: BTreeSet<_> =
+            self.files.iter().map(|path| name_of(path)).filter(|name| is_reported_soname(name)).collect();
+        let resolve = |name: &str| {
+            let mut found = self.find(name).into_iter();
+            Some(Resolution { name: name.to_owned(), path: found.next()?, shadowed: found.collect() })
+        };
+        names.into_iter().filter_map(resolve).collect()
+    }
+}
+
+/// Programs ask for `libx.so.12`, or for `libx.so.11.0` in old releases, never for a full version.
+fn is_reported_soname(name: &str) -> bool {
+    let Some((stem, version)) = name.strip_prefix("lib").and_then(|rest| rest.split_once(".so.")) else { return false };
+    let parts: Vec<_> = version.split('.').map(str::parse::<u32>).collect();
+    REPORTED.contains(&stem)
+        && (matches!(parts[..], [Ok(_)]) || (matches!(parts[..], [Ok(9..=11), Ok(_)]) && stem != "cudnn"))
+}
+
+fn cached(host: &Host) -> Vec<PathBuf> {
+    let cache = host.system_path("/etc/ld.so.cache");
+    let ldconfig =
+        ["/sbin/ldconfig", "/usr/sbin/ldconfig", "/usr/bin/ldconfig"].into_iter().find(|path| Path::new(path).exists());
+    let Some(ldconfig) = ldconfig.filter(|_| cache.exists()) else { return Vec::new() };
+    let mut command = host.command(ldconfig);
+    command.arg("-p").arg("-C").arg(cache);
+    let listing = process::run(command, Duration::from_secs(1)).map(|output| output.stdout).unwrap_or_default();
+    let entries = listing.lines().filter_map(|line| line.split_once(" => "));
+    entries.filter(|(name, _)| name.contains("x86-64")).map(|(_, path)| host.system_path(path)).collect()
+}

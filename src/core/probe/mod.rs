@@ -1,0 +1,71 @@
+//! Reads this machine into a [`Machine`]. It changes nothing.
+
+mod driver;
+mod driver_api;
+mod loader;
+mod nvml;
+mod smi;
+mod system;
+mod toolkits;
+mod visibility;
+
+pub(crate) use driver_api::read as read_driver_api;
+pub(crate) use loader::{Loader, library_major};
+pub(crate) use nvml::read as read_nvml;
+pub(crate) use toolkits::examine as examine_toolkit;
+
+use crate::files::resolved;
+use crate::host::Host;
+use crate::journal::{EntryState, Journal};
+use crate::machine::{Machine, Resolution};
+
+/// Finds the cards, the driver and all that is installed. A driver that hangs or crashes costs
+/// less than ten seconds and becomes a finding.
+pub fn probe(host: &Host) -> Machine {
+    let loader = Loader::of(host);
+    let mut machine = software(host, &loader);
+    driver::detect(host, &loader, &mut machine);
+    machine
+}
+
+/// Like [`probe`], but it leaves the driver alone and so finds no cards.
+pub fn probe_installed(host: &Host) -> Machine {
+    software(host, &Loader::of(host))
+}
+
+fn software(host: &Host, loader: &Loader) -> Machine {
+    let (entries, journal_fault) = match Journal::of(host).and_then(|journal| journal.entries()) {
+        Ok(entries) => (entries, None),
+        Err(error) => (Vec::new(), Some((error.to_string(), error.hint().to_owned()))),
+    };
+    let environment = crate::env::UserEnvironment::read(host);
+    let mut toolkits = toolkits::find(host, loader, &entries);
+    for toolkit in &mut toolkits {
+        toolkit.default = environment.setting.is_default(&toolkit.path);
+    }
+    let mut compilers = host.programs("nvcc").into_iter().map(|path| resolved(&path));
+    let (os, system) = system::read(host);
+    let served = cfg!(all(target_arch = "x86_64", any(target_os = "linux", windows)));
+    Machine {
+        os,
+        system,
+        unsupported: (!served).then(|| format!("{} on {}", std::env::consts::OS, std::env::consts::ARCH)),
+        cudnns: toolkits::find_cudnns(host, loader, &toolkits),
+        toolkits,
+        nvcc: compilers.next().map(|path| Resolution { name: "nvcc".into(), path, shadowed: compilers.collect() }),
+        libraries: loader.cuda_libraries(),
+        cuda_homes: ["CUDA_HOME", "CUDA_PATH"]
+            .into_iter()
+            .filter_map(|name| {
+                Some((name.to_owned(), toolkits::root_meant_by(host, host.var(name)?.to_str()?.as_ref())))
+            })
+            .collect(),
+        environment,
+        interrupted: entries
+            .into_iter()
+            .find(|entry| entry.state == EntryState::Interrupted)
+            .map(|entry| entry.summary),
+        journal_fault,
+        ..Machine::default()
+    }
+}

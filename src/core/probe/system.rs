@@ -1,0 +1,73 @@
+//! What Linux shows without NVIDIA's libraries: the PCI bus, the kernel module, WSL, containers.
+
+use std::path::{Path, PathBuf};
+
+use crate::catalog;
+use crate::files::{children, name_of, occupied, read_text};
+use crate::host::Host;
+use crate::machine::{Gpu, Os, System};
+use crate::version::DriverVersion;
+
+const NVIDIA: u32 = 0x10de;
+const DISPLAY_CLASS: u32 = 0x03;
+
+pub(super) fn read(host: &Host) -> (Os, System) {
+    let has = |path| occupied(&host.system_path(path));
+    let kernel = read_text(&host.system_path("/proc/sys/kernel/osrelease")).unwrap_or_default();
+    let wsl_gpu_device = has("/dev/dxg");
+    let os = if wsl_gpu_device || kernel.to_lowercase().contains("microsoft") { Os::Wsl } else { Os::NATIVE };
+    let bound = |device: PathBuf| Some(name_of(&device.join("driver").read_link().ok()?).to_owned());
+    let system = System {
+        container: has("/.dockerenv")
+            || has("/run/.containerenv")
+            || ["container", "KUBERNETES_SERVICE_HOST", "APPTAINER_CONTAINER", "SINGULARITY_CONTAINER"]
+                .iter()
+                .any(|name| host.var(name).is_some()),
+        pci_visible: !pci_devices(host).is_empty(),
+        bound_drivers: nvidia_devices(host).filter_map(bound).collect(),
+        kernel_module: kernel_module(host),
+        wsl_gpu_device,
+        visible_devices: host.raw_var("CUDA_VISIBLE_DEVICES").map(|list| list.to_string_lossy().into_owned()),
+    };
+    (os, system)
+}
+
+fn kernel_module(host: &Host) -> Option<DriverVersion> {
+    let texts = ["/sys/module/nvidia/version", "/proc/driver/nvidia/version"]
+        .into_iter()
+        .filter_map(|path| read_text(&host.system_path(path)));
+    texts
+        .into_iter()
+        .find_map(|text| text.split_whitespace().filter(|word| word.contains('.')).find_map(|word| word.parse().ok()))
+}
+
+fn pci_devices(host: &Host) -> Vec<PathBuf> {
+    children(&host.system_path("/sys/bus/pci/devices"))
+}
+
+fn number(device: &Path, attribute: &str) -> Option<u32> {
+    u32::from_str_radix(read_text(&device.join(attribute))?.trim().trim_start_matches("0x"), 16).ok()
+}
+
+/// A card's audio and USB functions have the same vendor, so the class matters.
+fn nvidia_devices(host: &Host) -> impl Iterator<Item = PathBuf> {
+    pci_devices(host).into_iter().filter(|device| {
+        number(device, "vendor") == Some(NVIDIA)
+            && number(device, "class").is_some_and(|class| class >> 16 == DISPLAY_CLASS)
+    })
+}
+
+pub(super) fn pci_cards(host: &Host) -> Vec<Gpu> {
+    nvidia_devices(host).filter_map(|device| u16::try_from(number(&device, "device")?).ok()).map(card_of_id).collect()
+}
+
+fn card_of_id(id: u16) -> Gpu {
+    let range = catalog::card_of_pci_id(id);
+    let kind = range.map_or_else(|| "GPU".into(), |range| format!("{} GPU", range.generation));
+    Gpu {
+        name: format!("NVIDIA {kind} [10de:{id:04x}]"),
+        compute_capability: range.and_then(|range| range.capability),
+        generation: range.map(|range| range.generation.clone()),
+        ..Gpu::default()
+    }
+}

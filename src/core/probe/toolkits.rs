@@ -1,0 +1,153 @@
+//! Finds the toolkits and cuDNNs that are installed.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{Loader, library_major};
+use crate::files::{children, distinct, name_of, read_text, resolved};
+use crate::host::Host;
+use crate::journal::HistoryEntry;
+use crate::machine::{Cudnn, Origin, Toolkit};
+use crate::receipt::Receipt;
+use crate::version::{CudaSeries, CudaVersion};
+use crate::{cudnn, process, sys};
+
+/// Longest first, so that the right one is taken off a library's folder to find the root.
+const LIBRARY_FOLDERS: [&str; 4] = ["targets/x86_64-linux/lib", "lib/x86_64-linux-gnu", "lib64", "lib"];
+const CONDA_HOMES: [&str; 6] = ["miniconda3", "anaconda3", "miniforge3", "mambaforge", "micromamba", ".conda"];
+
+pub(super) fn find(host: &Host, loader: &Loader, history: &[HistoryEntry]) -> Vec<Toolkit> {
+    let mut roots = host.toolkits_dir().map(|folder| children(&folder)).unwrap_or_default();
+    roots.retain(|root| !name_of(root).starts_with('.'));
+    roots.extend(history.iter().filter_map(|entry| entry.toolkit.clone()));
+    for parent in ["/usr/local", "/opt"] {
+        roots.extend(children(&host.system_path(parent)).into_iter().filter(|path| name_of(path).starts_with("cuda")));
+    }
+    roots.push(host.system_path("/usr"));
+    roots.extend(conda_environments(host));
+    roots.extend(["CUDA_HOME", "CUDA_PATH"].iter().filter_map(|name| host.path_var(name)));
+    roots.extend(host.programs("nvcc").iter().filter_map(|nvcc| Some(resolved(nvcc).parent()?.parent()?.to_owned())));
+    roots.extend(loader.folders_with("cudart").iter().filter_map(|folder| root_of_libraries(&resolved(folder))));
+    let roots = distinct(roots.iter().map(|root| root_meant_by(host, root)));
+    let mut toolkits: Vec<_> = roots.iter().filter_map(|root| examine(host, root)).collect();
+    toolkits.sort_by_key(|toolkit| std::cmp::Reverse(toolkit.version));
+    toolkits
+}
+
+/// Resolves links. Debian's packages keep two skeleton folders that stand for `/usr`.
+pub(super) fn root_meant_by(host: &Host, folder: &Path) -> PathBuf {
+    let folder = resolved(folder);
+    let skeletons = ["/usr/lib/cuda", "/usr/lib/nvidia-cuda-toolkit"].map(|path| resolved(&host.system_path(path)));
+    if skeletons.contains(&folder) && !folder.join("bin/nvcc.profile").is_file() {
+        resolved(&host.system_path("/usr"))
+    } else {
+        folder
+    }
+}
+
+fn root_of_libraries(folder: &Path) -> Option<PathBuf> {
+    let layout = LIBRARY_FOLDERS.iter().find(|layout| folder.ends_with(layout))?;
+    folder.ancestors().nth(layout.split('/').count()).map(Path::to_owned)
+}
+
+fn conda_environments(host: &Host) -> Vec<PathBuf> {
+    let mut bases = vec![host.system_path("/opt/conda")];
+    let mut found: Vec<_> = host.path_var("CONDA_PREFIX").into_iter().collect();
+    if let Some(home) = host.home() {
+        bases.extend(CONDA_HOMES.map(|name| home.join(name)));
+        let registered = read_text(&home.join(".conda/environments.txt")).unwrap_or_default();
+        found.extend(registered.lines().map(|line| PathBuf::from(line.trim())).filter(|path| path.is_absolute()));
+    }
+    found.extend(bases.iter().flat_map(|base| children(&base.join("envs"))));
+    found.extend(bases);
+    found.retain(|path| path.is_dir());
+    found
+}
+
+fn library_named(folder: &Path, stem: &str) -> Option<PathBuf> {
+    children(folder).into_iter().rfind(|path| library_major(name_of(path), stem).is_some())
+}
+
+/// The toolkit at `root`, if there is one.
+pub(crate) fn examine(host: &Host, root: &Path) -> Option<Toolkit> {
+    let receipt = Receipt::read(root);
+    let nvcc =
+        Some(root.join(format!("bin/nvcc{}", std::env::consts::EXE_SUFFIX))).filter(|path| sys::is_program(path));
+    let is_conda = root.join("conda-meta").is_dir();
+    let mut folders = LIBRARY_FOLDERS.map(|layout| root.join(layout));
+    if is_conda {
+        folders.reverse();
+    }
+    let runtime = folders.iter().find_map(|folder| library_named(folder, "cudart"));
+    if receipt.is_none() && nvcc.is_none() && runtime.is_none() {
+        return None;
+    }
+    let library_dir = runtime
+        .as_deref()
+        .and_then(Path::parent)
+        .or_else(|| folders.iter().find(|folder| folder.is_dir()).map(PathBuf::as_path));
+    let library_dir = resolved(library_dir.unwrap_or(&root.join(if receipt.is_some() { "lib" } else { "lib64" })));
+    let include_dir = resolved(&root.join("include"));
+    let version = match &receipt {
+        Some(receipt) => receipt.cuda,
+        None => CudaVersion::from(series_of(host, root, runtime.as_deref(), nvcc.as_deref())?),
+    };
+    let shared_roots = ["/", "/usr", "/usr/local"].map(|path| resolved(&host.system_path(path)));
+    let origin = match &receipt {
+        Some(_) => Origin::CudaSetup,
+        None if is_conda => Origin::Conda,
+        None if shared_roots.iter().any(|shared| shared == root) => Origin::Distribution,
+        None => Origin::Standalone,
+    };
+    Some(Toolkit {
+        version,
+        path: root.to_owned(),
+        cudnn: cudnn::default_version(&library_dir),
+        origin,
+        nvcc,
+        default: false,
+        writable: [root, &library_dir, &include_dir]
+            .iter()
+            .all(|folder| sys::is_writable(crate::files::nearest_existing(folder))),
+        library_dir,
+        include_dir,
+        components: receipt.map(|receipt| receipt.components.into_keys().collect()).unwrap_or_default(),
+    })
+}
+
+/// Only the series can be trusted: the third number is a date in some files and a build in others.
+fn series_of(host: &Host, root: &Path, runtime: Option<&Path>, nvcc: Option<&Path>) -> Option<CudaSeries> {
+    let leading = |text: &str| {
+        let number = text.trim_start().split(|letter: char| !letter.is_ascii_digit() && letter != '.').next()?;
+        number.split('.').take(2).collect::<Vec<_>>().join(".").parse::<CudaSeries>().ok()
+    };
+    let after = |text: &str, label: &str| leading(text.split_once(label)?.1);
+    let from_json = || {
+        let json: serde_json::Value = serde_json::from_str(&read_text(&root.join("version.json"))?).ok()?;
+        leading(json["cuda"]["version"].as_str()?)
+    };
+    let from_text = || after(&read_text(&root.join("version.txt"))?, "CUDA Version");
+    // All of CUDA 11 is libcudart.so.11.0, so only the file's full name will do.
+    let from_runtime = || {
+        let file = resolved(runtime?);
+        after(name_of(&file), ".so.").filter(|_| name_of(&file).matches('.').count() > 3)
+    };
+    let from_header = || {
+        CudaSeries::from_packed(
+            cudnn::defined(&read_text(&root.join("include/cuda_runtime_api.h"))?, "CUDART_VERSION")?.into(),
+        )
+    };
+    let from_compiler = || {
+        let mut command = host.command(nvcc?);
+        command.arg("--version");
+        after(&process::run(command, Duration::from_secs(2)).ok()?.stdout, "release")
+    };
+    from_json().or_else(from_text).or_else(from_runtime).or_else(from_header).or_else(from_compiler)
+}
+
+pub(super) fn find_cudnns(host: &Host, loader: &Loader, toolkits: &[Toolkit]) -> Vec<Cudnn> {
+    let mut folders: Vec<_> = toolkits.iter().map(|toolkit| toolkit.library_dir.clone()).collect();
+    folders.extend(loader.folders_with("cudnn").iter().map(|folder| resolved(folder)));
+    folders.extend(conda_environments(host).iter().map(|root| resolved(&root.join("lib"))));
+    distinct(folders).iter().flat_map(|folder| cudnn::installed_in(folder)).collect()
+}

@@ -1,0 +1,72 @@
+//! Runs a program that may hang or crash, and collects what it prints.
+
+use std::io::Read;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
+
+use wait_timeout::ChildExt;
+
+/// How long to wait for a killed child, or for pipes that a daemon it started keeps open.
+const GRACE: Duration = Duration::from_millis(250);
+const OUTPUT_LIMIT: usize = 4 << 20;
+
+#[derive(Debug)]
+pub(crate) struct Output {
+    pub status: ExitStatus,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Output {
+    /// The last lines that it printed, for an error message.
+    pub fn tail(&self) -> String {
+        let lines: Vec<_> =
+            self.stdout.lines().chain(self.stderr.lines()).map(str::trim).filter(|line| !line.is_empty()).collect();
+        lines[lines.len().saturating_sub(6)..].join("\n")
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum RunError {
+    #[error("could not be started: {0}")]
+    Start(#[from] std::io::Error),
+    #[error("gave no answer in {:.0} s", .0.as_secs_f32().ceil())]
+    Hung(Duration),
+    #[error("crashed ({0}){separator}{1}", separator = if .1.is_empty() { "" } else { ": " })]
+    Crashed(ExitStatus, String),
+}
+
+pub(crate) fn run(mut command: Command, deadline: Duration) -> Result<Output, RunError> {
+    crate::sys::detach(&mut command);
+    let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let (stdout, stderr) = (collect(child.stdout.take()), collect(child.stderr.take()));
+    let Some(status) = child.wait_timeout(deadline)? else {
+        crate::sys::kill_tree(&mut child);
+        // A process that is stuck inside the driver cannot die, so do not wait for it for good.
+        _ = child.wait_timeout(GRACE);
+        return Err(RunError::Hung(deadline));
+    };
+    Ok(Output { status, stdout: stdout(), stderr: stderr() })
+}
+
+/// Drains a pipe on a thread. The closure gives what has arrived.
+fn collect(pipe: Option<impl Read + Send + 'static>) -> impl FnOnce() -> String {
+    let bytes = Arc::new(Mutex::new(Vec::new()));
+    let (closed, on_closed) = mpsc::channel();
+    let sink = bytes.clone();
+    std::thread::spawn(move || {
+        let (mut pipe, mut chunk) = (pipe?, [0; 8192]);
+        while let Ok(count @ 1..) = pipe.read(&mut chunk) {
+            let mut sink = sink.lock().ok()?;
+            if sink.len() < OUTPUT_LIMIT {
+                sink.extend_from_slice(&chunk[..count]);
+            }
+        }
+        closed.send(()).ok()
+    });
+    move || {
+        _ = on_closed.recv_timeout(GRACE * 4);
+        bytes.lock().map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).unwrap_or_default()
+    }
+}

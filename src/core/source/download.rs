@@ -1,0 +1,233 @@
+//! Gets files from a source: resumed, retried, checked and cached under their hash.
+
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use sha2::Digest;
+use url::Url;
+
+use super::http::{self, Failure, Response, Wanted};
+use super::{Location, RemoteFile, Sha256, Source};
+use crate::error::{Error, Result};
+use crate::progress::{Phase, Task};
+
+/// The waits between tries. They start over whenever a try gets further than any before it.
+const DOWNLOAD_WAITS: [Duration; 4] =
+    [Duration::from_millis(250), Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];
+/// Somebody is waiting for a plan, which can do without the answer.
+const LOOKUP_WAITS: [Duration; 2] = [Duration::from_millis(250), Duration::from_millis(750)];
+const MANIFEST_SIZE_LIMIT: u64 = 4 << 20;
+const UNKNOWN_SIZE_LIMIT: u64 = 16 << 30;
+
+pub(crate) struct Fetcher {
+    pub source: Source,
+    client: OnceLock<Result<reqwest::blocking::Client>>,
+}
+
+/// Whether a file seems to be in the cache. Its hash is checked again when it is used.
+pub(crate) fn is_cached(cache: &Path, file: &RemoteFile) -> bool {
+    file.sha256.is_some_and(|hash| cache.join(hash.to_string()).is_file())
+}
+
+impl Fetcher {
+    pub fn new(source: &Source) -> Self {
+        Self { source: source.clone(), client: OnceLock::new() }
+    }
+
+    fn get(&self, url: &Url, wanted: Wanted, task: &Task) -> Result<Response, Failure> {
+        Response::start(self.client.get_or_init(http::client).as_ref().map_err(Error::clone)?, url, wanted, task)
+    }
+
+    /// A manifest's bytes, or nothing if the source lacks it.
+    pub fn read(&self, path: &str, task: &Task) -> Result<Option<Vec<u8>>> {
+        let location = self.source.locate(path);
+        let too_large = || Error::failed(format!("{location} is too large to be a manifest"), "Check the mirror.");
+        match &location {
+            Location::Disk(path) if !path.is_file() => Ok(None),
+            Location::Disk(path) if fs_err::metadata(path)?.len() > MANIFEST_SIZE_LIMIT => Err(too_large()),
+            Location::Disk(path) => Ok(Some(fs_err::read(path)?)),
+            Location::Web(url) => with_retries(&LOOKUP_WAITS, task, |_| {
+                let (response, mut bytes) = (self.get(url, Wanted::BytesFrom(0), task)?, Vec::new());
+                while let Some(chunk) = response.chunk()? {
+                    bytes.extend(chunk);
+                    if bytes.len() as u64 > MANIFEST_SIZE_LIMIT {
+                        return Err(too_large().into());
+                    }
+                }
+                Ok(bytes)
+            }),
+        }
+    }
+
+    /// The file with its size filled in, or nothing if the source lacks it.
+    pub fn look_up(&self, file: RemoteFile, task: &Task) -> Result<Option<RemoteFile>> {
+        let length = match self.source.locate(&file.path) {
+            Location::Disk(path) => path.metadata().ok().map(|data| Some(data.len())),
+            Location::Web(url) => {
+                with_retries(&LOOKUP_WAITS, task, |_| Ok(self.get(&url, Wanted::Length, task)?.length))?
+            }
+        };
+        Ok(length.map(|length| RemoteFile { size: file.size.or(length), ..file }))
+    }
+
+    /// The path of a copy whose size and hash are right. A folder's files are used where they are.
+    pub fn fetch(&self, file: &RemoteFile, cache: &Path, task: &Task) -> Result<PathBuf> {
+        let location = self.source.locate(&file.path);
+        let missing = || {
+            Error::failed(
+                format!("{location} does not exist"),
+                "The source is incomplete. Choose another version or another mirror.",
+            )
+        };
+        let url = match &location {
+            Location::Disk(path) if !path.is_file() => return Err(missing()),
+            Location::Disk(path) => return Received::from_file(path, task)?.check(file).map(|()| path.clone()),
+            Location::Web(url) => url,
+        };
+        let cached = cache.join(file.sha256.unwrap_or_else(|| Sha256::of(url.as_str().as_bytes())).to_string());
+        if is_cached(cache, file) && Received::from_file(&cached, task)?.check(file).is_ok() {
+            return Ok(cached);
+        }
+        fs_err::create_dir_all(cache)?;
+        crate::files::delete(&cached)?;
+        let partial = cached.with_extension("partial");
+        // Bytes that no hash can vouch for are not built on.
+        let mut received = if file.sha256.is_some() && partial.is_file() {
+            Received::from_file(&partial, task)?
+        } else {
+            Received::default()
+        };
+        let mut resumed = received.length > 0;
+        loop {
+            with_retries(&DOWNLOAD_WAITS, task, |reached| {
+                let result = self.continue_download(url, file, &partial, &mut received, task);
+                *reached = received.length;
+                result
+            })?
+            .ok_or_else(missing)?;
+            let Err(error) = received.check(file) else { break };
+            crate::files::delete(&partial)?;
+            // The fault may lie in what an earlier run left, so that earns one try from scratch.
+            if !std::mem::take(&mut resumed) {
+                return Err(error);
+            }
+            received = Received::default();
+        }
+        crate::sys::rename(&partial, &cached)?;
+        Ok(cached)
+    }
+
+    fn continue_download(
+        &self,
+        url: &Url,
+        file: &RemoteFile,
+        partial: &Path,
+        received: &mut Received,
+        task: &Task,
+    ) -> Result<(), Failure> {
+        if received.length > 0 && received.check(file).is_ok() && file.sha256.is_some() {
+            return Ok(());
+        }
+        task.begin(Phase::Downloading, received.length, file.size);
+        let response = match self.get(url, Wanted::BytesFrom(received.length), task) {
+            Err(Failure::BadRange) => self.get(url, Wanted::BytesFrom(0), task),
+            other => other,
+        }?;
+        if response.start == 0 {
+            *received = Received::default();
+        }
+        let mut output = fs_err::OpenOptions::new()
+            .create(true)
+            .write(true)
+            .append(response.start > 0)
+            .truncate(response.start == 0)
+            .open(partial)?;
+        task.begin(Phase::Downloading, received.length, file.size.or(response.length));
+        while let Some(chunk) = response.chunk()? {
+            output.write_all(&chunk)?;
+            received.add(&chunk);
+            task.advance(chunk.len())?;
+            if received.length > file.size.unwrap_or(UNKNOWN_SIZE_LIMIT) {
+                break;
+            }
+        }
+        // With no stated length, a closed connection looks like the end of the file.
+        if response.length.is_none() && file.size.is_some_and(|size| received.length < size) {
+            return Err(Failure::Passing(mismatch(file, "broke off before its end")));
+        }
+        Ok(())
+    }
+}
+
+/// Gives nothing if the server lacks the file. An attempt may note how far it has got.
+fn with_retries<T>(
+    waits: &[Duration],
+    task: &Task,
+    mut attempt: impl FnMut(&mut u64) -> Result<T, Failure>,
+) -> Result<Option<T>> {
+    let (mut waits_left, mut furthest, mut reached) = (waits.iter(), 0, 0);
+    loop {
+        let error = match attempt(&mut reached) {
+            Ok(value) => return Ok(Some(value)),
+            Err(Failure::NotFound) => return Ok(None),
+            Err(Failure::Lasting(error)) => return Err(error),
+            Err(Failure::BadRange) => {
+                return Err(Error::failed(
+                    "The server sent another part of the file than we asked for",
+                    "Use another mirror.",
+                ));
+            }
+            Err(Failure::Passing(error)) => error,
+        };
+        if reached > furthest {
+            (waits_left, furthest) = (waits.iter(), reached);
+        }
+        task.sleep(*waits_left.next().ok_or(error)?)?;
+    }
+}
+
+fn mismatch(file: &RemoteFile, cause: &str) -> Error {
+    Error::failed(
+        format!("{} {cause}, so it was not used", file.name()),
+        "Try again. If it happens again, the mirror's copy differs or a proxy is changing the download.",
+    )
+}
+
+/// The length and running hash of the bytes so far.
+#[derive(Default)]
+struct Received {
+    length: u64,
+    hasher: sha2::Sha256,
+}
+
+impl Received {
+    fn from_file(path: &Path, task: &Task) -> Result<Self> {
+        let file = fs_err::File::open(path)?;
+        task.begin(Phase::Checking, 0, Some(file.metadata()?.len()));
+        let (mut received, mut reader, mut buffer) = (Self::default(), task.watch(file), vec![0; 1 << 18]);
+        while let count @ 1.. = reader.read(&mut buffer)? {
+            received.add(&buffer[..count]);
+        }
+        Ok(received)
+    }
+
+    fn add(&mut self, bytes: &[u8]) {
+        self.length += bytes.len() as u64;
+        self.hasher.update(bytes);
+    }
+
+    fn check(&self, file: &RemoteFile) -> Result<()> {
+        let actual = Sha256(self.hasher.clone().finalize().into());
+        match (file.size, file.sha256) {
+            (Some(size), _) if size != self.length => {
+                Err(mismatch(file, &format!("has the wrong size and hash ({} bytes, not {size})", self.length)))
+            }
+            (_, Some(expected)) if expected != actual => {
+                Err(mismatch(file, &format!("has the wrong SHA-256 hash ({actual}, not {expected})")))
+            }
+            _ => Ok(()),
+        }
+    }
+}

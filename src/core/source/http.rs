@@ -1,0 +1,211 @@
+//! One HTTP request. It runs on a thread of its own, so that a cancel never waits for the network.
+
+use std::io::Read;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::time::Duration;
+
+use reqwest::StatusCode;
+use reqwest::blocking::Client;
+use reqwest::header::{CONTENT_LENGTH, CONTENT_RANGE, RANGE};
+use url::{Host, Url};
+
+use super::Location;
+use crate::error::Error;
+use crate::progress::{POLL, Task};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// The blocking client applies this to each read, not to the whole body.
+const READ_TIMEOUT: Duration = Duration::from_secs(30);
+const REDIRECT_LIMIT: usize = 10;
+const CHECK_THE_NETWORK: &str = "Check the network, and HTTPS_PROXY if you are behind a proxy, then try again. \
+                                 --mirror takes another site or a folder.";
+
+/// Why a request gave no file.
+#[derive(Debug)]
+pub(super) enum Failure {
+    NotFound,
+    /// The bytes that we have cannot be continued.
+    BadRange,
+    /// Trying again may help.
+    Passing(Error),
+    Lasting(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Lasting(error)
+    }
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        Self::Lasting(error.into())
+    }
+}
+
+pub(super) fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+/// It uses the system's proxy settings and certificates.
+pub(super) fn client() -> Result<Client, Error> {
+    let redirects = reqwest::redirect::Policy::custom(|attempt| {
+        let stays_local = is_loopback(attempt.url()) && attempt.previous().iter().all(is_loopback);
+        if attempt.previous().len() > REDIRECT_LIMIT {
+            attempt.error("the redirects go round in a circle")
+        } else if attempt.url().scheme() == "https" || stays_local {
+            attempt.follow()
+        } else {
+            attempt.error("it redirects to plain HTTP")
+        }
+    });
+    Client::builder()
+        .user_agent(concat!("cuda-setup/", env!("CARGO_PKG_VERSION")))
+        .connect_timeout(CONNECT_TIMEOUT)
+        .timeout(READ_TIMEOUT)
+        .redirect(redirects)
+        .build()
+        .map_err(|error| {
+            Error::failed(
+                format!("Downloads cannot start: {}", root_cause(&error)),
+                "Install your system's `ca-certificates` package, or set SSL_CERT_FILE.",
+            )
+        })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wanted {
+    Length,
+    BytesFrom(u64),
+}
+
+enum Event {
+    Head { start: u64, length: Option<u64> },
+    Bytes(Vec<u8>),
+    End,
+}
+
+pub(super) struct Response {
+    /// The offset of its first byte. It is 0 if the server ignored the range.
+    pub start: u64,
+    /// The length of the whole file.
+    pub length: Option<u64>,
+    events: Receiver<Result<Event, Failure>>,
+    task: Task,
+}
+
+impl Response {
+    pub fn start(client: &Client, url: &Url, wanted: Wanted, task: &Task) -> Result<Self, Failure> {
+        let (sender, events) = sync_channel(8);
+        let (client, url) = (client.clone(), url.clone());
+        std::thread::spawn(move || sender.send(transfer(&client, &url, wanted, &sender).map(|()| Event::End)));
+        let mut response = Self { start: 0, length: None, events, task: task.clone() };
+        if let Event::Head { start, length } = response.wait()? {
+            (response.start, response.length) = (start, length);
+        }
+        Ok(response)
+    }
+
+    /// The next bytes, or nothing at the end.
+    pub fn chunk(&self) -> Result<Option<Vec<u8>>, Failure> {
+        Ok(if let Event::Bytes(bytes) = self.wait()? { Some(bytes) } else { None })
+    }
+
+    fn wait(&self) -> Result<Event, Failure> {
+        loop {
+            self.task.check()?;
+            match self.events.recv_timeout(POLL) {
+                Ok(event) => return event,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(Error::failed("The download stopped unexpectedly", CHECK_THE_NETWORK).into());
+                }
+            }
+        }
+    }
+}
+
+fn transfer(
+    client: &Client,
+    url: &Url,
+    wanted: Wanted,
+    events: &SyncSender<Result<Event, Failure>>,
+) -> Result<(), Failure> {
+    let shown = Location::Web(url.clone());
+    let (mut request, offset) = match wanted {
+        Wanted::Length => (client.head(url.clone()), 0),
+        Wanted::BytesFrom(offset) => (client.get(url.clone()), offset),
+    };
+    if offset > 0 {
+        request = request.header(RANGE, format!("bytes={offset}-"));
+    }
+    let mut response = request.send().map_err(|error| unreachable(&shown, &error))?;
+    let refusal = |hint| Error::failed(format!("{shown} answered {}", response.status()), hint);
+    let start = match response.status() {
+        StatusCode::OK => 0,
+        StatusCode::PARTIAL_CONTENT => {
+            let range = response.headers().get(CONTENT_RANGE).and_then(|value| value.to_str().ok());
+            range
+                .filter(|range| range.starts_with(&format!("bytes {offset}-")))
+                .map(|_| offset)
+                .ok_or(Failure::BadRange)?
+        }
+        // Such a server does not say, so the file is taken to be there.
+        StatusCode::METHOD_NOT_ALLOWED | StatusCode::NOT_IMPLEMENTED if wanted == Wanted::Length => return Ok(()),
+        StatusCode::RANGE_NOT_SATISFIABLE => return Err(Failure::BadRange),
+        StatusCode::NOT_FOUND | StatusCode::GONE => return Err(Failure::NotFound),
+        StatusCode::PROXY_AUTHENTICATION_REQUIRED => return Err(refusal(PROXY_PASSWORD).into()),
+        status
+            if status.is_server_error()
+                || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT) =>
+        {
+            return Err(Failure::Passing(refusal(
+                "The server is busy or down. Try again later; what has arrived is kept.",
+            )));
+        }
+        _ => return Err(refusal("Check the mirror's address and password, or ask whoever runs your proxy.").into()),
+    };
+    let rest = response.headers().get(CONTENT_LENGTH).and_then(|value| value.to_str().ok()?.parse().ok());
+    let mut event = Event::Head { start, length: rest.map(|rest| start.saturating_add(rest)) };
+    // Sending fails once the receiver has lost interest.
+    while events.send(Ok(event)).is_ok() {
+        let mut bytes = vec![0; 1 << 17];
+        let count = response.read(&mut bytes).map_err(|error| {
+            Failure::Passing(Error::failed(
+                format!("The download of {shown} broke off: {}", root_cause(&error)),
+                CHECK_THE_NETWORK,
+            ))
+        })?;
+        if count == 0 {
+            break;
+        }
+        bytes.truncate(count);
+        event = Event::Bytes(bytes);
+    }
+    Ok(())
+}
+
+const PROXY_PASSWORD: &str = "The proxy wants a password. Set HTTPS_PROXY=http://USER:PASSWORD@HOST:PORT.";
+
+fn unreachable(shown: &Location, error: &reqwest::Error) -> Failure {
+    let cause = root_cause(error);
+    let error_with = |hint| Error::failed(format!("Could not reach {shown}: {cause}"), hint);
+    if cause.contains("certificate") {
+        error_with("If your company inspects HTTPS, add its certificate to the system's store or set SSL_CERT_FILE. Check the clock too.").into()
+    } else if cause.contains("proxy auth") {
+        error_with(PROXY_PASSWORD).into()
+    } else if error.is_redirect() || (error.is_connect() && error.is_timeout()) {
+        error_with(CHECK_THE_NETWORK).into()
+    } else {
+        Failure::Passing(error_with(CHECK_THE_NETWORK))
+    }
+}
+
+fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
+}

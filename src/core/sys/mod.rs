@@ -1,0 +1,15 @@
+//! Calls into the operating system and NVIDIA's libraries. All `unsafe` code is here.
+#![allow(unsafe_code, reason = "this is the system module")]
+
+pub(crate) mod cublas;
+pub(crate) mod cuda_driver;
+pub(crate) mod cudart;
+pub(crate) mod cudnn;
+mod library;
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod os;
+
+pub(crate) use library::CallError;
+pub(crate) use os::*;

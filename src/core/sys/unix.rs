@@ -1,0 +1,88 @@
+//! The Linux side of the system calls.
+
+use std::ffi::{CStr, CString, OsStr, c_void};
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+
+pub(crate) fn is_program(path: &Path) -> bool {
+    path.metadata().is_ok_and(|data| data.is_file() && data.mode() & 0o111 != 0)
+}
+
+/// Whether we may write to it. What is marked read-only is left alone even by root.
+pub(crate) fn is_writable(path: &Path) -> bool {
+    let Ok(name) = CString::new(path.as_os_str().as_bytes()) else { return false };
+    // SAFETY: `name` is a valid C string.
+    let allowed = unsafe { libc::access(name.as_ptr(), libc::W_OK) } == 0;
+    allowed && path.metadata().is_ok_and(|data| !data.permissions().readonly())
+}
+
+/// Whether root is about to write into a folder that belongs to someone else.
+pub(crate) fn is_root_in_folder_of_another(folder: &Path) -> bool {
+    // SAFETY: `geteuid` has no preconditions.
+    let is_root = unsafe { libc::geteuid() } == 0;
+    is_root && folder.metadata().is_ok_and(|data| data.uid() != 0)
+}
+
+/// Makes a file or folder readable by everyone, whatever the umask and the archive say.
+pub(crate) fn make_public(path: &Path, executable: bool) -> io::Result<()> {
+    fs_err::set_permissions(path, std::fs::Permissions::from_mode(if executable { 0o755 } else { 0o644 }))
+}
+
+pub(crate) fn symlink(target: &Path, link: &Path) -> io::Result<()> {
+    fs_err::os::unix::fs::symlink(target, link)
+}
+
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs_err::rename(from, to)
+}
+
+/// Makes the renames in a folder survive a power cut, where the file system can.
+pub(crate) fn sync_folder(folder: &Path) {
+    _ = std::fs::File::open(folder).and_then(|folder| folder.sync_all());
+}
+
+/// Puts all that was written under a folder on the disk, in one call for thousands of files.
+pub(crate) fn sync_tree(folder: &Path) -> io::Result<()> {
+    use std::os::fd::AsRawFd;
+    let folder = fs_err::File::open(folder)?;
+    // SAFETY: the descriptor is open.
+    if unsafe { libc::syncfs(folder.as_raw_fd()) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
+/// Gives a child a session of its own, so that an interactive shell cannot take our terminal.
+pub(crate) fn detach(command: &mut Command) {
+    // SAFETY: `setsid` is async-signal-safe.
+    unsafe {
+        command.pre_exec(|| {
+            libc::setsid();
+            Ok(())
+        })
+    };
+}
+
+/// Kills a detached child and all that it started.
+pub(crate) fn kill_tree(child: &mut Child) {
+    if let Ok(group) = libc::pid_t::try_from(child.id()) {
+        // SAFETY: the child has not been waited for, so its id is still its own.
+        unsafe { libc::killpg(group, libc::SIGKILL) };
+    }
+}
+
+pub(super) fn open_library(name: &OsStr) -> Result<libloading::Library, libloading::Error> {
+    // SAFETY: this runs the library's initialisers, which is why only the helper process calls it.
+    unsafe { libloading::Library::new(name) }
+}
+
+/// The file that a loaded function came from.
+pub(super) fn file_of(address: *const c_void) -> Option<PathBuf> {
+    // SAFETY: all zeroes is a valid `Dl_info`, and `dladdr` sets the name when it succeeds.
+    unsafe {
+        let mut info: libc::Dl_info = std::mem::zeroed();
+        let found = libc::dladdr(address, &raw mut info) != 0 && !info.dli_fname.is_null();
+        found.then(|| OsStr::from_bytes(CStr::from_ptr(info.dli_fname).to_bytes()).into())
+    }
+}

@@ -1,0 +1,21 @@
+//! Small pieces of the sentences that the core writes.
+
+use std::fmt::Display;
+
+/// A size as people read it, such as `1.2 GB`.
+pub fn format_size(bytes: u64) -> String {
+    bytesize::ByteSize(bytes).display().si().to_string()
+}
+
+pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// The candidates that look most like `typed`, best first.
+pub(crate) fn nearest<T>(typed: &str, candidates: impl IntoIterator<Item = (String, T)>) -> Vec<T> {
+    let typed: String = typed.chars().take(64).collect();
+    let mut scored: Vec<_> =
+        candidates.into_iter().map(|(key, item)| (strsim::jaro_winkler(&typed, &key), item)).collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().take(4).map(|(_, item)| item).collect()
+}

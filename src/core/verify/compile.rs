@@ -1,0 +1,75 @@
+//! Whether `nvcc` compiles and links. `nvcc --version` alone passes with half of it missing.
+
+use std::time::Duration;
+
+use super::CheckStatus::{Failed, Passed, Skipped};
+use super::{Bench, Verdict};
+use crate::{catalog, process};
+
+const DEADLINE: Duration = Duration::from_secs(180);
+const PROGRAM: &str = "__global__ void touch(int *cell) { *cell = 1; }\nint main() { touch<<<1, 1>>>(0); return 0; }\n";
+
+pub(super) fn check(bench: &Bench) -> Verdict {
+    let Some((toolkit, nvcc)) = bench.toolkit.as_ref().and_then(|toolkit| Some((toolkit, toolkit.nvcc.as_ref()?)))
+    else {
+        let lost =
+            bench.toolkit.as_ref().is_some_and(|toolkit| toolkit.components.iter().any(|name| name == "cuda_nvcc"));
+        return if lost {
+            (Failed, "nvcc has gone. Remove this toolkit and install it again.".into())
+        } else {
+            (Skipped, "The compiler is not installed".into())
+        };
+    };
+    let host_compiler = if cfg!(windows) { "cl" } else { "g++" };
+    if bench.host.programs(host_compiler).is_empty() && bench.host.var("NVCC_CCBIN").is_none() {
+        return (
+            Skipped,
+            format!("nvcc needs {host_compiler}, which is not on PATH. Install it if you want to compile CUDA code."),
+        );
+    }
+    let series = catalog::series_info(toolkit.version.series);
+    let target = bench
+        .machine
+        .gpus
+        .iter()
+        .filter_map(|gpu| gpu.compute_capability)
+        .find(|capability| series.capabilities.contains(capability));
+    let target = target.map(|capability| format!("sm_{}{}", capability.major, capability.minor));
+    let attempt = || -> std::io::Result<Verdict> {
+        let folder = tempfile::tempdir()?;
+        fs_err::write(folder.path().join("check.cu"), PROGRAM)?;
+        let mut command = bench.host.command(nvcc);
+        command
+            .current_dir(folder.path())
+            .args(target.iter().flat_map(|target| ["-arch", target]))
+            .args(["check.cu", "-o", "check"]);
+        Ok(match process::run(command, DEADLINE) {
+            Ok(output)
+                if output.status.success()
+                    && folder.path().join(format!("check{}", std::env::consts::EXE_SUFFIX)).is_file() =>
+            {
+                (
+                    Passed,
+                    format!(
+                        "{}{}",
+                        nvcc.display(),
+                        target.as_ref().map(|target| format!(" for {target}")).unwrap_or_default()
+                    ),
+                )
+            }
+            Ok(output) => (Failed, format!("{}\n{}", next_step(&output.stderr), output.tail())),
+            Err(error) => (Failed, format!("{} {error}", nvcc.display())),
+        })
+    };
+    attempt().unwrap_or_else(|error| (Skipped, format!("No temporary folder could be used: {error}")))
+}
+
+fn next_step(errors: &str) -> &'static str {
+    if errors.contains("unsupported GNU version") || errors.contains("unsupported Microsoft Visual Studio version") {
+        "This CUDA does not accept your C++ compiler. Install an older one and name it in NVCC_CCBIN."
+    } else if ["cospi", "sinpi", "rsqrt"].iter().any(|function| errors.contains(function)) {
+        "This CUDA's headers clash with your system's newer C library. Its libraries still work; to compile, use CUDA 13.1 or newer, or a container."
+    } else {
+        "nvcc failed. If a file of the toolkit is missing, remove it and install it again."
+    }
+}

@@ -1,0 +1,191 @@
+//! Proves that a set-up works, in the environment that a new terminal gets.
+
+mod compile;
+mod gpu;
+mod libraries;
+mod trial;
+
+use std::fmt;
+use std::process::Command;
+
+use serde::Serialize;
+pub(crate) use trial::Trial;
+
+use crate::env::{Exposure, Setting};
+use crate::error::Result;
+use crate::host::Host;
+use crate::machine::{Machine, Os, Toolkit};
+use crate::plan::{EnvScope, Plan, Request, ToolkitRef};
+use crate::probe::{self, Loader};
+use crate::progress::{Phase, Progress};
+
+/// How a check ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CheckStatus {
+    /// It ran, and the result was right.
+    Passed,
+    /// It did not work.
+    Failed,
+    /// It could not be tried here.
+    Skipped,
+}
+
+impl fmt::Display for CheckStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::Skipped => "not run",
+        })
+    }
+}
+
+/// One thing that was tried.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// Its stable name. Those that need a GPU start with `gpu-`.
+    pub id: &'static str,
+    /// What it tries.
+    pub title: &'static str,
+    /// How it ended.
+    pub status: CheckStatus,
+    /// What was seen, and after a failure what to do.
+    pub detail: String,
+}
+
+/// A check's status with its detail.
+type Verdict = (CheckStatus, String);
+
+/// The result of all checks.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Verification {
+    /// The checks, in the order in which they build on each other.
+    pub checks: Vec<Check>,
+}
+
+impl Verification {
+    fn failures(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().filter(|check| check.status == CheckStatus::Failed)
+    }
+
+    /// Whether the GPU really ran and nothing failed.
+    pub fn is_proven(&self) -> bool {
+        self.failures().next().is_none()
+            && self.checks.iter().any(|check| check.id.starts_with("gpu-") && check.status == CheckStatus::Passed)
+    }
+
+    /// Whether nothing failed but for checks that need a GPU.
+    pub fn is_sound_without_gpu(&self) -> bool {
+        self.failures().all(|check| check.id.starts_with("gpu-"))
+    }
+
+    /// All of it in a sentence.
+    pub fn summary(&self) -> String {
+        match self.failures().count() {
+            0 if self.is_proven() => "CUDA works on this GPU".into(),
+            0 => "Everything that can run without a GPU passed. The GPU checks did not run".into(),
+            1 => "One check failed".into(),
+            count => format!("{count} checks failed"),
+        }
+    }
+}
+
+/// Which set-up to verify.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Subject {
+    /// Whatever a new terminal gets.
+    NewTerminal,
+    /// A toolkit that a new terminal should get.
+    InNewTerminal(ToolkitRef),
+    /// A toolkit as `run` provides it, whether or not it is the default.
+    Alone(ToolkitRef),
+}
+
+impl Subject {
+    /// What proves that a plan has worked, if it installs anything.
+    pub fn after(plan: &Plan) -> Option<Self> {
+        let toolkit = ToolkitRef::Folder(plan.toolkit.as_ref()?.path.clone());
+        match plan.request() {
+            Request::Install(choice) if choice.env == EnvScope::User => Some(Self::InNewTerminal(toolkit)),
+            Request::Install(_) | Request::CopyCudnn(..) => Some(Self::Alone(toolkit)),
+            _ => None,
+        }
+    }
+}
+
+/// A command that finds this toolkit first, whichever is the default.
+pub fn command_with(host: &Host, toolkit: &ToolkitRef, program: &std::ffi::OsStr) -> Result<Command> {
+    let toolkit = toolkit.find(host, &probe::probe_installed(host))?;
+    Ok(with_toolkit(host, &toolkit)?.command(program))
+}
+
+fn with_toolkit(host: &Host, toolkit: &Toolkit) -> Result<Host> {
+    crate::env::check_folder_name(&toolkit.path, Os::NATIVE)?;
+    Ok(Setting::default().with(Exposure::of(toolkit, Os::NATIVE, true)).applied_to(host))
+}
+
+/// What is verified, and the environment in which that happens.
+struct Bench {
+    host: Host,
+    loader: Loader,
+    /// The machine as that environment shows it.
+    machine: Machine,
+    toolkit: Option<Toolkit>,
+}
+
+impl Bench {
+    fn new(host: Host, toolkit: Option<Toolkit>) -> Self {
+        let (loader, machine) = (Loader::of(&host), probe::probe(&host));
+        let default = || machine.toolkits.iter().find(|toolkit| toolkit.default);
+        let toolkit = toolkit.or_else(|| default().or(machine.active_toolkit()).cloned());
+        Self { host, loader, machine, toolkit }
+    }
+}
+
+/// Runs every check that can run here. Each library is loaded in a process of its own.
+pub fn verify(host: &Host, subject: &Subject, progress: &Progress) -> Result<Verification> {
+    let task = progress.add("Verifying");
+    task.begin(Phase::Working, 0, None);
+    let here = probe::probe_installed(host);
+    let terminal = crate::env::new_terminal(host, here.system.container);
+    let (bench, environment) = match (subject, terminal) {
+        (Subject::Alone(named), terminal) => {
+            let toolkit = named.find(host, &here)?;
+            let verdict =
+                (CheckStatus::Skipped, format!("CUDA {} is tried as `cuda-setup run` provides it", toolkit.version));
+            (Bench::new(with_toolkit(terminal.as_ref().unwrap_or(host), &toolkit)?, Some(toolkit)), verdict)
+        }
+        (_, terminal) => {
+            let expected =
+                if let Subject::InNewTerminal(named) = subject { Some(named.find(host, &here)?) } else { None };
+            libraries::in_new_terminal(host, &here, terminal, expected)?
+        }
+    };
+    let mut checks = vec![Check {
+        id: "environment",
+        title: "A new terminal finds CUDA",
+        status: environment.0,
+        detail: environment.1,
+    }];
+    let mut run = |id, title, check: &dyn Fn() -> Verdict| -> Result<CheckStatus> {
+        progress.check()?;
+        let (status, detail) = check();
+        checks.push(Check { id, title, status, detail });
+        Ok(status)
+    };
+    run("nvcc", "nvcc compiles and links a kernel", &|| compile::check(&bench))?;
+    let mut loaded = Vec::new();
+    for library in libraries::ALL {
+        loaded.push(run(library.id, library.title, &|| library.check(&bench))? == CheckStatus::Passed);
+    }
+    let usable = |index: usize| libraries::ALL[index].name_on(&bench).filter(|_| loaded[index]);
+    run("gpu-kernel", "A kernel runs on the GPU", &|| gpu::kernel(&bench, usable(0)))?;
+    run("gpu-cublas", "cuBLAS multiplies on the GPU", &|| gpu::multiply(&bench, usable(1)))?;
+    run("gpu-cudnn", "cuDNN convolves on the GPU", &|| gpu::convolve(&bench, usable(2)))?;
+    task.finish();
+    Ok(Verification { checks })
+}

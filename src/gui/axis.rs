@@ -1,0 +1,119 @@
+//! Draws the CUDA versions on one axis: what the card supports, the driver's ceiling, what is
+//! installed, and the pick.
+
+use cuda_setup_core::{Axis, AxisPoint, CudaSeries, DriverFit};
+use egui::{Align2, FontId, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2};
+
+use super::theme::{bold, palette};
+
+const LABEL_WIDTH: f32 = 74.0;
+const HEADER: f32 = 46.0;
+const ROW: f32 = 28.0;
+const ROWS: [&str; 3] = ["Card", "Driver", "Installed"];
+
+fn in_words(point: &AxisPoint) -> String {
+    let driver = match point.driver {
+        DriverFit::Supported => None,
+        DriverFit::SameMajor => Some("runs on this driver with limits"),
+        DriverFit::TooOld => Some("needs a newer driver"),
+    };
+    let remarks =
+        [(!point.cards).then_some("does not support the card"), driver, point.installed.then_some("installed")];
+    std::iter::once(format!("CUDA {}", point.series))
+        .chain(remarks.into_iter().flatten().map(String::from))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+/// Returns the series that was clicked.
+#[expect(clippy::cast_precision_loss, reason = "there are a few dozen columns")]
+pub fn show(ui: &mut Ui, axis: &Axis, pick: Option<CudaSeries>) -> Option<CudaSeries> {
+    let (area, _) =
+        ui.allocate_exact_size(vec2(ui.available_width(), HEADER + ROW * ROWS.len() as f32 + 2.0), Sense::hover());
+    let (painter, palette, small) = (ui.painter().clone(), palette(ui), FontId::proportional(12.0));
+    let width = (area.width() - LABEL_WIDTH) / axis.points.len() as f32;
+    let left = |index: usize| area.left() + LABEL_WIDTH + width * index as f32;
+    let middle = |row: usize| area.top() + HEADER + ROW * (row as f32 + 0.5);
+    let band = |row: usize, first: usize, end: usize| {
+        Rect::from_min_max(pos2(left(first) + 1.0, middle(row) - 9.0), pos2(left(end) - 1.0, middle(row) + 9.0))
+    };
+    let mut clicked = None;
+
+    for (row, label) in ROWS.into_iter().enumerate() {
+        painter.text(
+            pos2(area.left(), middle(row)),
+            Align2::LEFT_CENTER,
+            label,
+            FontId::proportional(13.0),
+            palette.text,
+        );
+        painter.hline(left(0)..=area.right(), middle(row), Stroke::new(1.0, palette.border));
+    }
+    // Draws each run of columns that `holds`, with a caption if there is room.
+    let runs = |row, holds: &dyn Fn(&AxisPoint) -> bool, fill, outline, caption: &str| {
+        let mut first = 0;
+        for run in axis.points.chunk_by(|a, b| holds(a) == holds(b)) {
+            let rect = band(row, first, first + run.len());
+            first += run.len();
+            if holds(&run[0]) {
+                painter.rect(rect, 4, fill, Stroke::new(1.0, outline), StrokeKind::Inside);
+                let text = painter.layout_no_wrap(caption.to_owned(), small.clone(), palette.text);
+                if text.size().x + 10.0 < rect.width() {
+                    painter.galley(rect.left_center() + vec2(6.0, -text.size().y / 2.0), text, palette.text);
+                }
+            }
+        }
+    };
+    let solid = palette.card.lerp_to_gamma(palette.accent, 0.3);
+    if axis.knows_cards {
+        runs(0, &|point| point.cards, solid, solid, "supported");
+    } else {
+        runs(0, &|_| true, palette.card, palette.border, "no card is known");
+    }
+    if let Some(ceiling) = axis.ceiling {
+        runs(1, &|point| point.driver == DriverFit::Supported, solid, solid, &format!("supported up to {ceiling}"));
+        runs(1, &|point| point.driver == DriverFit::SameMajor, palette.card, palette.accent, "with limits");
+    } else {
+        runs(1, &|_| true, palette.card, palette.border, "no driver is known");
+    }
+
+    for (index, point) in axis.points.iter().enumerate() {
+        let column = Rect::from_min_max(pos2(left(index), area.top() + 20.0), pos2(left(index + 1), area.bottom()));
+        // The list beside the picture does the same for the keyboard.
+        let response =
+            ui.interact(column, ui.scope_id().with(point.series), Sense::CLICK).on_hover_text(in_words(point));
+        let picked = pick == Some(point.series);
+        response.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, picked, in_words(point)));
+        clicked = clicked.or(response.clicked().then_some(point.series));
+        if index == 0 || axis.points[index - 1].series.major() != point.series.major() {
+            let name =
+                if index == 0 { format!("CUDA {}", point.series.major()) } else { point.series.major().to_string() };
+            painter.text(pos2(column.left() + 5.0, area.top()), Align2::LEFT_TOP, name, bold(13.0), palette.text);
+            painter.vline(column.left(), area.top()..=area.top() + HEADER - 4.0, Stroke::new(1.0, palette.border));
+        }
+        let head = Rect::from_min_size(column.min, vec2(width, 22.0));
+        if picked {
+            painter.rect_filled(head, 4, palette.accent);
+        }
+        if picked || response.hovered() {
+            painter.rect_stroke(
+                column,
+                4,
+                Stroke::new(if picked { 2.0 } else { 1.0 }, palette.accent),
+                StrokeKind::Inside,
+            );
+        }
+        let minor = format!(".{}", point.series.minor());
+        painter.text(
+            head.center(),
+            Align2::CENTER_CENTER,
+            minor,
+            small.clone(),
+            if picked { palette.on_accent } else { palette.weak },
+        );
+        if point.installed {
+            painter.circle_filled(pos2(column.center().x, middle(2)), 5.0, palette.text);
+        }
+    }
+    clicked
+}

@@ -1,0 +1,91 @@
+//! The dialogs: an errand's preview and result, and closing during a change.
+
+use cuda_setup_core::Request;
+use egui::{Align, Frame, Id, Layout, Modal, RichText, ScrollArea, Ui};
+
+use super::pages::environment_diff;
+use super::state::{Closing, Errand, Wizard};
+use super::theme::bold;
+use super::widgets::{Tone, Widgets};
+
+pub fn show(ui: &mut Ui, wizard: &mut Wizard) {
+    if wizard.closing == Closing::Asking {
+        dialog(ui, "closing", |ui| closing(ui, wizard));
+    } else if wizard.errand.is_some() {
+        let dismissed = dialog(ui, "errand", |ui| errand(ui, wizard));
+        if dismissed && !wizard.is_changing() {
+            wizard.errand = None;
+        }
+    }
+}
+
+/// Whether the user pressed Escape or clicked beside it.
+fn dialog(ui: &Ui, id: &str, content: impl FnOnce(&mut Ui)) -> bool {
+    let modal = Modal::new(Id::unique(id)).frame(Frame::window(ui.style()).inner_margin(22));
+    let response = modal.show(ui.ctx(), |ui| {
+        ui.set_width(560.0);
+        content(ui);
+    });
+    response.should_close()
+}
+
+fn heading(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).font(bold(18.0)));
+}
+
+fn buttons(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+    ui.add_space(8.0);
+    ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 32.0), Layout::right_to_left(Align::Center), content);
+}
+
+fn closing(ui: &mut Ui, wizard: &mut Wizard) {
+    heading(ui, "A change is under way");
+    ui.label("If you close now, it is taken back first. What was downloaded is kept.");
+    buttons(ui, |ui| {
+        if ui.primary("Keep going", true).clicked() {
+            wizard.closing = Closing::No;
+        }
+        if ui.button("Stop and close").clicked() {
+            wizard.install.progress.cancel();
+            wizard.closing = Closing::WhenIdle;
+        }
+    });
+}
+
+fn errand(ui: &mut Ui, wizard: &mut Wizard) {
+    let Some(Errand { plan, run, .. }) = &wizard.errand else { return };
+    let (error, outcome, running, plan) = (plan.error().or(run.error()), run.value(), run.is_running(), plan.value());
+    heading(ui, plan.as_ref().map_or("One moment", |plan| &plan.title));
+    let mut can_confirm = false;
+    let height = ui.ctx().content_rect().height() - 220.0;
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        match (&error, &outcome, &plan) {
+            (Some(error), ..) => ui.error(error),
+            (_, Some(outcome), Some(plan)) => {
+                let headline =
+                    if matches!(plan.request(), Request::Undo(_)) { "It has been taken back" } else { "Done" };
+                ui.notice(Tone::Good, headline, &plan.next_step().unwrap_or_default(), |ui| {
+                    outcome.notes.iter().for_each(|note| ui.detail(note))
+                });
+            }
+            _ if running => ui.busy("Working on it"),
+            (.., None) => ui.busy("Working out what this changes"),
+            (.., Some(plan)) => {
+                plan.findings.iter().for_each(|finding| ui.finding(finding));
+                can_confirm = !plan.changes_nothing();
+                if plan.is_workable() && !can_confirm {
+                    ui.label("There is nothing to do");
+                }
+                ui.steps(plan);
+                environment_diff(ui, &plan.environment);
+            }
+        }
+    });
+    buttons(ui, |ui| {
+        if can_confirm && ui.primary("Go ahead", true).clicked() {
+            wizard.confirm_errand();
+        } else if !running && ui.button(if can_confirm { "Cancel" } else { "Close" }).clicked() {
+            wizard.errand = None;
+        }
+    });
+}

@@ -1,0 +1,58 @@
+//! The frame that every page shares: heading, scrolling content and buttons.
+
+use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, ScrollArea, Ui};
+
+use super::pages::Page;
+use super::state::Wizard;
+use super::theme::palette;
+use super::widgets::Widgets;
+
+const SIDE_MARGIN: i8 = 28;
+
+/// A page's own parts. Its buttons are laid out from the right.
+pub struct View {
+    pub heading: &'static str,
+    pub subtitle: &'static str,
+    pub content: fn(&mut Ui, &mut Wizard),
+    pub buttons: fn(&mut Ui, &mut Wizard),
+}
+
+pub fn show(ui: &mut Ui, wizard: &mut Wizard, view: &View) {
+    let (fill, page) = (palette(ui).page, wizard.page);
+    Panel::bottom("buttons")
+        .resizable(false)
+        .exact_size(60.0)
+        .frame(Frame::new().fill(fill).inner_margin(Margin::symmetric(SIDE_MARGIN, 0)))
+        .show(ui, |ui| {
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                if let Some(previous) = page.previous().filter(|_| !wizard.is_changing())
+                    && ui.button("Back").clicked()
+                {
+                    wizard.go_to(previous);
+                }
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| (view.buttons)(ui, wizard));
+            });
+        });
+    CentralPanel::default_margins().frame(Frame::new().fill(fill)).show(ui, |ui| {
+        ScrollArea::vertical()
+            .id_salt(page)
+            .auto_shrink(false)
+            .content_margin(Margin::symmetric(SIDE_MARGIN, 22))
+            .show(ui, |ui| {
+                ui.tight(|ui| {
+                    ui.heading(view.heading);
+                    ui.weak(view.subtitle);
+                });
+                ui.add_space(6.0);
+                wizard.browser.error().inspect(|error| ui.error(error));
+                (view.content)(ui, wizard);
+            });
+    });
+}
+
+/// The usual main button. A plan that is ruled out can be mended on any of its pages, so it stays on.
+pub fn next(ui: &mut Ui, wizard: &mut Wizard) {
+    if ui.primary("Next", wizard.survey.value().is_some()).clicked() {
+        wizard.go_to(wizard.page.next().unwrap_or(Page::Gpu));
+    }
+}

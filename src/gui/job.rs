@@ -1,0 +1,77 @@
+//! Work on another thread, so that the window never waits.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+
+use cuda_setup_core::{Error, Progress, Result};
+
+/// The latest run of one kind of work. Its last result stays until the next one arrives.
+pub struct Job<T> {
+    running: Option<Receiver<Result<T>>>,
+    result: Option<Result<Arc<T>>>,
+    pub progress: Progress,
+}
+
+impl<T> Default for Job<T> {
+    fn default() -> Self {
+        Self { running: None, result: None, progress: Progress::default() }
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}
+
+impl<T: Send + 'static> Job<T> {
+    /// Cancels the run before it.
+    pub fn start(&mut self, context: &egui::Context, work: impl FnOnce(&Progress) -> Result<T> + Send + 'static) {
+        std::mem::take(&mut self.progress).cancel();
+        let (sender, receiver) = channel();
+        let (context, progress) = (context.clone(), self.progress.clone());
+        self.running = Some(receiver);
+        std::thread::spawn(move || {
+            let crashed = |_| Err(crashed());
+            _ = sender.send(
+                std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&progress))).unwrap_or_else(crashed),
+            );
+            context.request_repaint();
+        });
+    }
+
+    /// Whether it has just ended.
+    pub fn poll(&mut self) -> bool {
+        self.result = Some(match self.running.as_ref().map(Receiver::try_recv) {
+            None | Some(Err(TryRecvError::Empty)) => return false,
+            Some(Err(TryRecvError::Disconnected)) => Err(crashed()),
+            Some(Ok(result)) => result.map(Arc::new),
+        });
+        self.running = None;
+        true
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    pub fn value(&self) -> Option<Arc<T>> {
+        self.result.as_ref()?.as_ref().ok().cloned()
+    }
+
+    /// The result, unless a newer one is on its way.
+    pub fn current(&self) -> Option<Arc<T>> {
+        self.value().filter(|_| !self.is_running())
+    }
+
+    pub fn error(&self) -> Option<Error> {
+        self.result.as_ref()?.as_ref().err().filter(|_| !self.is_running()).cloned()
+    }
+}
+
+fn crashed() -> Error {
+    Error::failed(
+        "cuda-setup ran into a fault of its own",
+        "Start it again. If a change was under way, it will offer to finish it or roll it back.",
+    )
+}

@@ -1,0 +1,104 @@
+//! Page 6: the whole plan, then its progress.
+
+use cuda_setup_core::{Plan, format_size};
+use egui::{RichText, Ui};
+
+use super::{environment_diff, plan_problems, planning};
+use crate::gui::frame::View;
+use crate::gui::state::Wizard;
+use crate::gui::theme::bold;
+use crate::gui::widgets::{Tone, Widgets};
+
+pub const VIEW: View = View {
+    heading: "Install",
+    subtitle: "Nothing changes until you start it, and all of it can be undone",
+    content,
+    buttons,
+};
+
+fn content(ui: &mut Ui, wizard: &mut Wizard) {
+    if wizard.install.is_running() {
+        return ui.card(|ui| {
+            wizard.plan.value().inspect(|plan| _ = ui.label(RichText::new(&plan.title).font(bold(18.0))));
+            ui.progress(&wizard.install.progress);
+        });
+    }
+    wizard.install.error().inspect(|error| ui.error(error));
+    if wizard.plan.is_running() {
+        return;
+    }
+    match wizard.plan.value() {
+        Some(plan) if plan.is_workable() && plan.changes_nothing() => {
+            ui.notice(Tone::Good, "All of this is set up already", &plan.reason, |_| {})
+        }
+        Some(plan) if plan.is_workable() => review(ui, wizard, &plan),
+        _ => {}
+    }
+    plan_problems(ui, wizard);
+}
+
+fn review(ui: &mut Ui, wizard: &mut Wizard, plan: &Plan) {
+    ui.card(|ui| {
+        ui.tight(|ui| {
+            ui.label(RichText::new(&plan.title).font(bold(18.0)));
+            plan.space
+                .inspect(|space| ui.detail(format!("{} to download; {space}", format_size(plan.download_size()))));
+        });
+        ui.steps(plan);
+        if !plan.environment.variables.is_empty() {
+            ui.collapsing("The changes to your environment", |ui| environment_diff(ui, &plan.environment));
+        }
+    });
+    if plan.licenses.is_empty() {
+        return;
+    }
+    ui.card(|ui| {
+        ui.horizontal_wrapped(|ui| {
+            let mut accepted = is_accepted(wizard, plan);
+            if ui.checkbox(&mut accepted, "I accept NVIDIA's licences").changed() {
+                wizard.accepted = if accepted { plan.licenses.clone() } else { Vec::new() };
+            }
+            for license in &plan.licenses {
+                ui.add_space(6.0);
+                if ui.link(license.name).on_hover_text(license.url).clicked() {
+                    wizard.open_link(license.url);
+                }
+            }
+        });
+    });
+}
+
+fn is_accepted(wizard: &Wizard, plan: &Plan) -> bool {
+    plan.licenses.iter().all(|license| wizard.accepted.contains(license))
+}
+
+fn buttons(ui: &mut Ui, wizard: &mut Wizard) {
+    if wizard.install.is_running() {
+        if ui.add_enabled(!wizard.install.progress.is_cancelled(), egui::Button::new("Cancel")).clicked() {
+            wizard.install.progress.cancel();
+        }
+        return;
+    }
+    match wizard.current_plan() {
+        Some(plan) if plan.obstacle().is_none() && plan.changes_nothing() => {
+            if ui.primary("Verify it", true).clicked() {
+                wizard.verify_after(&plan);
+            }
+        }
+        Some(plan) if plan.obstacle().is_none() => {
+            let accepted = is_accepted(wizard, &plan);
+            if ui.primary("Install now", accepted).clicked() {
+                wizard.start_install(plan);
+            }
+            if !accepted {
+                ui.weak("Accept the licences first");
+            }
+        }
+        _ if wizard.plan.is_running() || wizard.survey.is_running() => planning(ui, wizard),
+        _ => {
+            if ui.primary("Try again", true).clicked() {
+                wizard.look_again();
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The pages, a file each.
+
+mod cudnn;
+mod downloads;
+mod gpu;
+mod history;
+mod install;
+mod installed;
+mod path;
+mod verify;
+mod version;
+
+use cuda_setup_core::{Finding, FindingId};
+use egui::Ui;
+pub use path::environment_diff;
+
+use super::state::Wizard;
+use super::widgets::Widgets;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Page {
+    Gpu,
+    Version,
+    Downloads,
+    Cudnn,
+    Path,
+    Install,
+    Verify,
+    Installed,
+    History,
+}
+
+impl Page {
+    pub const ALL: [Self; 9] = [
+        Self::Gpu,
+        Self::Version,
+        Self::Downloads,
+        Self::Cudnn,
+        Self::Path,
+        Self::Install,
+        Self::Verify,
+        Self::Installed,
+        Self::History,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gpu => "GPU",
+            Self::Version => "Version",
+            Self::Downloads => "Downloads",
+            Self::Cudnn => "cuDNN",
+            Self::Path => "PATH",
+            Self::Install => "Install",
+            Self::Verify => "Verify",
+            Self::Installed => "Installed versions",
+            Self::History => "History",
+        }
+    }
+
+    pub fn is_step(self) -> bool {
+        self <= Self::Verify
+    }
+
+    pub fn number(self) -> Option<usize> {
+        self.is_step().then_some(self as usize + 1)
+    }
+
+    pub fn next(self) -> Option<Self> {
+        Self::ALL.get(self.number()?).copied().filter(|page| page.is_step())
+    }
+
+    pub fn previous(self) -> Option<Self> {
+        Some(Self::ALL[self.number()?.checked_sub(2)?])
+    }
+
+    /// The page on which a plan's finding can be acted on.
+    fn of(finding: &Finding) -> Self {
+        use FindingId as Id;
+        match finding.id {
+            Id::CudnnMissing | Id::CudnnVersionMismatch | Id::CudnnIncomplete => Self::Cudnn,
+            Id::ComponentMissing | Id::SourceUnavailable | Id::SourceUntrusted | Id::DiskFull => Self::Downloads,
+            Id::ShellFileUnwritable => Self::Path,
+            Id::DriverTooOld
+            | Id::GpuTooOld
+            | Id::GpuTooNew
+            | Id::GpuUnknown
+            | Id::NewerThanCatalog
+            | Id::InstallerNeeded => Self::Version,
+            _ => Self::Gpu,
+        }
+    }
+}
+
+pub fn show(ui: &mut Ui, wizard: &mut Wizard) {
+    let view = match wizard.page {
+        Page::Gpu => gpu::VIEW,
+        Page::Version => version::VIEW,
+        Page::Downloads => downloads::VIEW,
+        Page::Cudnn => cudnn::VIEW,
+        Page::Path => path::VIEW,
+        Page::Install => install::VIEW,
+        Page::Verify => verify::VIEW,
+        Page::Installed => installed::VIEW,
+        Page::History => history::VIEW,
+    };
+    super::frame::show(ui, wizard, &view);
+}
+
+/// What rules the plan out, and its warnings that belong on this page. The review shows them all.
+fn plan_problems(ui: &mut Ui, wizard: &mut Wizard) {
+    let here = wizard.page;
+    wizard.plan.error().inspect(|error| ui.error(error));
+    let Some(plan) = wizard.plan.value() else { return };
+    for finding in
+        plan.findings.iter().filter(|finding| finding.is_error() || Page::of(finding) == here || here == Page::Install)
+    {
+        ui.finding(finding);
+        let there = Page::of(finding);
+        if finding.is_error() && there != here && ui.button_for(&format!("Go to {}", there.name()), &finding.summary) {
+            wizard.go_to(there);
+        }
+    }
+}
+
+/// Beside the buttons, so that the page does not jump while a new plan is made.
+fn planning(ui: &mut Ui, wizard: &Wizard) {
+    if wizard.plan.is_running() || wizard.survey.is_running() {
+        let reading = wizard.plan.progress.tasks().pop().map(|task| format!("{}: {}", task.title, task.status()));
+        ui.busy(reading.as_deref().unwrap_or("Working out the plan"));
+    }
+}
+
+fn next_while_planning(ui: &mut Ui, wizard: &mut Wizard) {
+    super::frame::next(ui, wizard);
+    planning(ui, wizard);
+}

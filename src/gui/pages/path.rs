@@ -1,0 +1,83 @@
+//! Page 5: what changes in the environment, and for whom.
+
+use cuda_setup_core::{EntryChange, EnvScope, EnvironmentPreview, PathEntry};
+use egui::{Frame, Margin, RichText, Ui};
+
+use super::{next_while_planning, plan_problems};
+use crate::gui::frame::View;
+use crate::gui::state::Wizard;
+use crate::gui::theme::palette;
+use crate::gui::widgets::Widgets;
+
+pub const VIEW: View = View {
+    heading: "PATH",
+    subtitle: "How programs find CUDA. Your own entries stay as they are",
+    content,
+    buttons: next_while_planning,
+};
+
+fn content(ui: &mut Ui, wizard: &mut Wizard) {
+    plan_problems(ui, wizard);
+    let mut scope = wizard.choice.env;
+    ui.card(|ui| {
+        ui.radio_value(&mut scope, EnvScope::User, "Set it up for my account, in every new terminal");
+        ui.radio_value(&mut scope, EnvScope::None, "Leave my environment alone");
+    });
+    wizard.choose(|choice| choice.env = scope);
+    let Some(plan) = wizard.plan.value().filter(|plan| plan.is_workable()) else { return };
+    if plan.environment == EnvironmentPreview::default() {
+        ui.weak(format!("No variable changes. {}", plan.next_step().unwrap_or_default()));
+    }
+    environment_diff(ui, &plan.environment);
+}
+
+pub fn environment_diff(ui: &mut Ui, preview: &EnvironmentPreview) {
+    if !preview.variables.is_empty() {
+        ui.card(|ui| {
+            preview.variables.iter().for_each(|variable| ui.tight(|ui| entries(ui, &variable.name, &variable.entries)))
+        });
+    }
+    if !preview.files.is_empty() {
+        ui.card(|ui| {
+            for file in &preview.files {
+                ui.tight(|ui| {
+                    ui.title(file.path.display().to_string());
+                    line(ui, file.change, &file.line, None);
+                });
+            }
+        });
+    }
+}
+
+fn entries(ui: &mut Ui, name: &str, entries: &[PathEntry]) {
+    ui.title(name);
+    let (plain, noteworthy): (Vec<_>, Vec<_>) =
+        entries.iter().partition(|entry| entry.change == EntryChange::Kept && entry.note.is_none());
+    let show = |ui: &mut Ui, entry: &PathEntry| line(ui, entry.change, &entry.text, entry.note.as_deref());
+    for entry in noteworthy {
+        show(ui, entry);
+    }
+    if !plain.is_empty() {
+        let heading =
+            RichText::new(format!("The whole new value, with {} more that stay", plain.len())).size(13.0).weak();
+        egui::CollapsingHeader::new(heading)
+            .id_salt(name)
+            .show(ui, |ui| entries.iter().for_each(|entry| show(ui, entry)));
+    }
+}
+
+fn line(ui: &mut Ui, change: EntryChange, text: &str, note: Option<&str>) {
+    let palette = palette(ui);
+    let fill = match change {
+        EntryChange::Added => palette.tint(palette.accent),
+        EntryChange::Removed => palette.tint(palette.error),
+        EntryChange::Kept => palette.card,
+    };
+    Frame::new().fill(fill).corner_radius(4).inner_margin(Margin::symmetric(8, 3)).show(ui, |ui| {
+        ui.take_available_width();
+        ui.horizontal_wrapped(|ui| {
+            ui.monospace(format!("{} {text}", change.sign()));
+            note.inspect(|note| _ = ui.label(RichText::new(*note).size(13.0).color(palette.warning)));
+        });
+    });
+}

@@ -1,0 +1,77 @@
+//! Page 7: the proof, what to do next, and the way back.
+
+use cuda_setup_core::{CheckStatus, Request, Subject, Verification};
+use egui::{RichText, Ui};
+
+use crate::gui::frame::View;
+use crate::gui::state::Wizard;
+use crate::gui::theme::{bold, palette};
+use crate::gui::widgets::{Tone, Widgets};
+
+pub const VIEW: View =
+    View { heading: "Verify", subtitle: "Tried for real, with what a new terminal gets", content, buttons };
+
+fn content(ui: &mut Ui, wizard: &mut Wizard) {
+    wizard.verification.error().inspect(|error| ui.error(error));
+    let Some(verification) = wizard.verification.value() else {
+        if wizard.verification.is_running() {
+            ui.busy("Compiling a kernel and loading the libraries");
+        } else {
+            ui.weak("The checks take a few seconds and change nothing");
+        }
+        return;
+    };
+    let installed = wizard.install.value();
+    let next = installed.as_ref().and_then(|done| done.0.next_step());
+    ui.notice(tone(&verification), &verification.summary(), &next.unwrap_or_default(), |ui| {
+        installed.inspect(|done| ui.detail(format!("Done: {}", done.0.title)));
+    });
+    ui.card(|ui| {
+        for check in &verification.checks {
+            let tone = match check.status {
+                CheckStatus::Passed => Tone::Good,
+                CheckStatus::Failed => Tone::Error,
+                CheckStatus::Skipped => Tone::Idle,
+            };
+            let what = |ui: &mut Ui| {
+                ui.status_row(tone, |ui| {
+                    ui.title(check.title);
+                    ui.detail(&check.detail);
+                });
+            };
+            ui.row_with(what, |ui| {
+                _ = ui.label(RichText::new(check.status.to_string()).font(bold(13.0)).color(tone.colour(palette(ui))))
+            });
+        }
+    });
+}
+
+fn tone(verification: &Verification) -> Tone {
+    match verification.checks.iter().any(|check| check.status == CheckStatus::Failed) {
+        true => Tone::Error,
+        false if verification.is_proven() => Tone::Good,
+        false => Tone::Info,
+    }
+}
+
+fn buttons(ui: &mut Ui, wizard: &mut Wizard) {
+    let installed = wizard.install.value();
+    let has_result = wizard.verification.value().is_some();
+    if has_result && ui.primary("Finish", true).clicked() {
+        ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
+    }
+    if ui
+        .add_enabled(
+            !wizard.verification.is_running(),
+            egui::Button::new(if has_result { "Check again" } else { "Run the checks" }),
+        )
+        .clicked()
+    {
+        wizard.verify(installed.as_ref().and_then(|done| Subject::after(&done.0)).unwrap_or(Subject::NewTerminal));
+    }
+    if let Some(entry) = installed.and_then(|done| done.1.entry)
+        && ui.button("Undo this install").clicked()
+    {
+        wizard.begin_errand(Request::Undo(Some(entry)), true);
+    }
+}

@@ -1,0 +1,313 @@
+//! What the wizard knows and has been told, and the work that follows from each choice.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cuda_setup_core::{
+    self as core, Axis, Choice, CudnnChoice, Error, Finding, HistoryEntry, Host, License, Machine, Outcome, Plan,
+    Planner, Request, Result, Source, Subject, Verification,
+};
+
+use super::job::Job;
+use super::pages::Page;
+
+/// One look at the machine.
+pub struct Survey {
+    pub machine: Machine,
+    pub findings: Vec<Finding>,
+    pub axis: Axis,
+    pub history: Result<Vec<HistoryEntry>>,
+}
+
+/// What has been typed but may not have been taken over yet.
+#[derive(Default)]
+pub struct Form {
+    pub prefix: String,
+    pub cudnn_file: String,
+    pub mirror: String,
+    pub trust_mirror: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Picker {
+    Prefix,
+    CudnnArchive,
+    CudnnFolder,
+}
+
+/// A change from outside the seven steps, such as a switch or an undo. It has a dialog of its own.
+#[derive(Default)]
+pub struct Errand {
+    pub plan: Job<Plan>,
+    pub run: Job<Outcome>,
+    /// Whether the click that began it was its confirmation.
+    confirmed: bool,
+    /// What an interrupted entry asked for, to be asked again once it is rolled back.
+    then: Option<Request>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Closing {
+    No,
+    Asking,
+    WhenIdle,
+}
+
+pub struct Wizard {
+    context: egui::Context,
+    host: Host,
+    planner: Planner,
+    /// Nothing is fetched until the user has gone past choosing a version.
+    online: bool,
+    picker: Job<Option<(Picker, PathBuf)>>,
+    pub(super) page: Page,
+    pub(super) furthest: Page,
+    pub(super) choice: Choice,
+    pub(super) form: Form,
+    pub(super) accepted: Vec<License>,
+    pub(super) survey: Job<Survey>,
+    pub(super) plan: Job<Plan>,
+    pub(super) install: Job<(Arc<Plan>, Outcome)>,
+    pub(super) verification: Job<Verification>,
+    pub(super) errand: Option<Errand>,
+    pub(super) browser: Job<()>,
+    pub(super) closing: Closing,
+}
+
+impl Wizard {
+    pub fn new(context: &egui::Context, host: Host, mirror: String, trust_mirror: bool) -> Self {
+        super::theme::install(context);
+        let mut wizard = Self {
+            context: context.clone(),
+            planner: Planner::new(&host),
+            host,
+            online: false,
+            picker: Job::default(),
+            page: Page::Gpu,
+            furthest: Page::Gpu,
+            choice: Choice::default(),
+            form: Form { mirror, trust_mirror, ..Form::default() },
+            accepted: Vec::new(),
+            survey: Job::default(),
+            plan: Job::default(),
+            install: Job::default(),
+            verification: Job::default(),
+            errand: None,
+            browser: Job::default(),
+            closing: Closing::No,
+        };
+        wizard.look_again();
+        wizard
+    }
+
+    /// Takes in the results of work that has ended.
+    pub(super) fn poll(&mut self) {
+        if self.survey.poll() {
+            self.replan();
+        }
+        self.plan.poll();
+        self.verification.poll();
+        self.browser.poll();
+        if self.install.poll() {
+            self.look_again();
+            if let Some(done) = self.install.value() {
+                self.verify_after(&done.0);
+            }
+        }
+        if self.picker.poll()
+            && let Some((picker, path)) = self.picker.value().and_then(|picked| (*picked).clone())
+        {
+            self.take_path(picker, &path);
+        }
+        self.poll_errand();
+        if self.closing != Closing::No && !self.is_changing() {
+            self.context.send_viewport_cmd(egui::ViewportCommand::Close);
+        }
+    }
+
+    pub(super) fn is_changing(&self) -> bool {
+        self.install.is_running() || self.errand.as_ref().is_some_and(|errand| errand.run.is_running())
+    }
+
+    pub(super) fn may_close(&mut self) -> bool {
+        if self.is_changing() && self.closing == Closing::No {
+            self.closing = Closing::Asking;
+        }
+        !self.is_changing()
+    }
+
+    pub(super) fn look_again(&mut self) {
+        let host = self.host.clone();
+        self.survey.start(&self.context, move |_| {
+            let machine = core::probe(&host);
+            Ok(Survey {
+                findings: core::diagnose(&machine),
+                axis: core::axis(&machine),
+                history: core::history(&host),
+                machine,
+            })
+        });
+    }
+
+    /// The plan, if it is up to date with the machine and the choices.
+    pub(super) fn current_plan(&self) -> Option<Arc<Plan>> {
+        self.plan.current().filter(|_| !self.survey.is_running())
+    }
+
+    pub(super) fn replan(&mut self) {
+        let Some(survey) = self.survey.value() else { return };
+        let (planner, request, online) = (self.planner.clone(), Request::Install(self.choice.clone()), self.online);
+        let (mirror, trusted) = (self.form.mirror.clone(), self.form.trust_mirror);
+        self.plan.start(&self.context, move |progress| {
+            let source = if online { Source::mirror(&mirror, trusted)? } else { Source::default().offline() };
+            planner.plan(&survey.machine, &request, &source, progress)
+        });
+    }
+
+    /// Changes the choice and plans again.
+    pub(super) fn choose(&mut self, change: impl FnOnce(&mut Choice)) {
+        let before = self.choice.clone();
+        change(&mut self.choice);
+        if self.choice.cuda != before.cuda
+            && matches!(self.choice.cudnn, CudnnChoice::Version(_))
+            && self.choice.cudnn == before.cudnn
+        {
+            // That version was picked for another CUDA.
+            self.choice.cudnn = CudnnChoice::Recommended;
+        }
+        if self.choice != before {
+            self.replan();
+        }
+    }
+
+    pub(super) fn go_to(&mut self, page: Page) {
+        self.page = page;
+        if page.is_step() {
+            self.furthest = self.furthest.max(page);
+        }
+        if (Page::Downloads..=Page::Install).contains(&page) && !std::mem::replace(&mut self.online, true) {
+            self.replan();
+        }
+    }
+
+    pub(super) fn install_recommended(&mut self) {
+        self.form.prefix.clear();
+        self.choose(|choice| *choice = Choice::default());
+        self.go_to(Page::Install);
+    }
+
+    pub(super) fn start_install(&mut self, plan: Arc<Plan>) {
+        let host = self.host.clone();
+        self.install
+            .start(&self.context, move |progress| core::apply(&host, &plan, progress).map(|outcome| (plan, outcome)));
+    }
+
+    pub(super) fn verify_after(&mut self, plan: &Plan) {
+        self.verify(Subject::after(plan).unwrap_or(Subject::NewTerminal));
+    }
+
+    pub(super) fn verify(&mut self, subject: Subject) {
+        let host = self.host.clone();
+        self.verification = Job::default();
+        self.verification.start(&self.context, move |progress| core::verify(&host, &subject, progress));
+        self.page = Page::Verify;
+    }
+
+    pub(super) fn begin_errand(&mut self, request: Request, confirmed: bool) {
+        let (host, planner, mut errand) =
+            (self.host.clone(), self.planner.clone(), Errand { confirmed, ..Errand::default() });
+        errand.plan.start(&self.context, move |progress| {
+            let machine = if request.depends_on_gpu() { core::probe(&host) } else { core::probe_installed(&host) };
+            planner.plan(&machine, &request, &Source::default().offline(), progress)
+        });
+        self.errand = Some(errand);
+    }
+
+    /// Rolls an interrupted entry back, then offers what it asked for again.
+    pub(super) fn finish_interrupted(&mut self, entry: &HistoryEntry) {
+        self.begin_errand(Request::Undo(Some(entry.id)), true);
+        if let Some(errand) = &mut self.errand {
+            errand.then = entry.unfinished_request().cloned();
+        }
+    }
+
+    pub(super) fn confirm_errand(&mut self) {
+        let host = self.host.clone();
+        if let Some((errand, plan)) =
+            self.errand.as_mut().and_then(|errand| errand.plan.value().map(|plan| (errand, plan)))
+        {
+            errand.run.start(&self.context, move |progress| core::apply(&host, &plan, progress));
+        }
+    }
+
+    fn poll_errand(&mut self) {
+        let Some(errand) = &mut self.errand else { return };
+        if errand.plan.poll() && errand.confirmed {
+            return self.confirm_errand();
+        }
+        if !errand.run.poll() {
+            return;
+        }
+        let then = errand.then.take().filter(|_| errand.run.value().is_some());
+        // What the last page showed is no longer about this machine.
+        (self.install, self.verification) = (Job::default(), Job::default());
+        if self.page == Page::Verify {
+            self.page = Page::Gpu;
+        }
+        self.look_again();
+        match then {
+            Some(Request::Install(choice)) => {
+                self.form.prefix =
+                    choice.prefix.as_ref().map(|prefix| prefix.display().to_string()).unwrap_or_default();
+                (self.choice, self.errand) = (choice, None);
+                self.go_to(Page::Install);
+            }
+            Some(request) => self.begin_errand(request, false),
+            None => {}
+        }
+    }
+
+    pub(super) fn browse(&mut self, picker: Picker) {
+        self.picker.start(&self.context, move |_| {
+            let dialog = rfd::FileDialog::new();
+            let path = match picker {
+                Picker::Prefix => dialog.set_title("An empty folder for the toolkit").pick_folder(),
+                Picker::CudnnFolder => dialog.set_title("An unpacked cuDNN").pick_folder(),
+                Picker::CudnnArchive => dialog.set_title("A cuDNN archive or wheel").pick_file(),
+            };
+            Ok(path.map(|path| (picker, path)))
+        });
+    }
+
+    pub(super) fn drop_file(&mut self, path: &Path) {
+        if !self.is_changing() && self.errand.is_none() && self.survey.value().is_some() {
+            self.take_path(Picker::CudnnArchive, path);
+            self.go_to(Page::Cudnn);
+        }
+    }
+
+    fn take_path(&mut self, picker: Picker, path: &Path) {
+        *if picker == Picker::Prefix { &mut self.form.prefix } else { &mut self.form.cudnn_file } =
+            path.display().to_string();
+        self.take_typed(picker);
+    }
+
+    /// Takes over what a path field holds.
+    pub(super) fn take_typed(&mut self, field: Picker) {
+        if field == Picker::Prefix {
+            let prefix = self.host.typed_path(&self.form.prefix);
+            self.choose(|choice| choice.prefix = prefix);
+        } else if let Some(path) = self.host.typed_path(&self.form.cudnn_file) {
+            self.choose(|choice| choice.cudnn = CudnnChoice::File(path));
+        }
+    }
+
+    pub(super) fn open_link(&mut self, url: &str) {
+        let url = url.to_owned();
+        self.browser.start(&self.context, move |_| {
+            open::that_detached(&url).map_err(|error| {
+                Error::failed(format!("No browser could be opened: {error}"), format!("Open {url} yourself."))
+            })
+        });
+    }
+}

@@ -1,0 +1,127 @@
+//! Colours by role, fonts and spacing.
+
+use std::sync::Arc;
+
+use egui::{Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle, Theme, vec2};
+
+pub struct Palette {
+    pub page: Color32,
+    pub sidebar: Color32,
+    pub card: Color32,
+    pub control: Color32,
+    pub border: Color32,
+    pub text: Color32,
+    pub weak: Color32,
+    pub accent: Color32,
+    pub on_accent: Color32,
+    pub warning: Color32,
+    pub error: Color32,
+    pub info: Color32,
+}
+
+const fn rgb(hex: u32) -> Color32 {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    Color32::from_rgb(red, green, blue)
+}
+
+#[expect(clippy::unreadable_literal, reason = "colours are written this way")]
+const LIGHT: Palette = Palette {
+    page: rgb(0xf7f8f9),
+    sidebar: rgb(0xebeef0),
+    card: rgb(0xffffff),
+    control: rgb(0xffffff),
+    border: rgb(0xd2d8dd),
+    text: rgb(0x1a2027),
+    weak: rgb(0x535e69),
+    accent: rgb(0x14735c),
+    on_accent: rgb(0xffffff),
+    warning: rgb(0x965a00),
+    error: rgb(0xb8302a),
+    info: rgb(0x2563ab),
+};
+
+#[expect(clippy::unreadable_literal, reason = "colours are written this way")]
+const DARK: Palette = Palette {
+    page: rgb(0x171b1f),
+    sidebar: rgb(0x111417),
+    card: rgb(0x1f252a),
+    control: rgb(0x2a3138),
+    border: rgb(0x39424b),
+    text: rgb(0xe9edf0),
+    weak: rgb(0xa0abb5),
+    accent: rgb(0x4cc9a4),
+    on_accent: rgb(0x08241c),
+    warning: rgb(0xeeb04e),
+    error: rgb(0xf4837b),
+    info: rgb(0x7db3f0),
+};
+
+pub const RADIUS: u8 = 8;
+
+impl Palette {
+    /// A colour as a quiet background.
+    pub fn tint(&self, colour: Color32) -> Color32 {
+        self.card.lerp_to_gamma(colour, 0.11)
+    }
+}
+
+pub fn palette(ui: &egui::Ui) -> &'static Palette {
+    if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+}
+
+pub fn bold(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name("bold".into()))
+}
+
+pub fn install(context: &egui::Context) {
+    let mut fonts = FontDefinitions::default();
+    let fallbacks = fonts.families[&FontFamily::Proportional].clone();
+    for (name, family, data) in [
+        ("regular", FontFamily::Proportional, &include_bytes!("../../assets/Inter-Regular.otf")[..]),
+        ("bold", bold(0.0).family, &include_bytes!("../../assets/Inter-SemiBold.otf")[..]),
+    ] {
+        fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(data)));
+        fonts.families.insert(family, [vec![name.into()], fallbacks.clone()].concat());
+    }
+    context.set_fonts(fonts);
+    context.options_mut(|options| options.fallback_theme = Theme::Light);
+    for (theme, palette) in [(Theme::Light, &LIGHT), (Theme::Dark, &DARK)] {
+        context.style_mut_of(theme, |style| apply(style, palette));
+    }
+}
+
+fn apply(style: &mut egui::Style, palette: &Palette) {
+    style.text_styles.extend([
+        (TextStyle::Heading, bold(24.0)),
+        (TextStyle::Body, FontId::proportional(14.0)),
+        (TextStyle::Button, FontId::proportional(14.0)),
+        (TextStyle::Small, FontId::proportional(12.0)),
+        (TextStyle::Monospace, FontId::monospace(12.0)),
+    ]);
+    let spacing = &mut style.spacing;
+    (spacing.item_spacing, spacing.button_padding, spacing.interact_size.y) = (vec2(10.0, 8.0), vec2(14.0, 7.0), 20.0);
+    (spacing.icon_width, spacing.icon_width_inner, spacing.icon_spacing) = (18.0, 10.0, 8.0);
+    spacing.scroll = egui::style::ScrollStyle { foreground_color: true, ..egui::style::ScrollStyle::thin() };
+
+    let visuals = &mut style.visuals;
+    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (palette.page, palette.card, palette.card);
+    (visuals.weak_text_color, visuals.hyperlink_color) = (Some(palette.weak), palette.accent);
+    (visuals.window_stroke, visuals.window_corner_radius) =
+        (Stroke::new(1.0, palette.border), CornerRadius::same(RADIUS));
+    visuals.selection.bg_fill = palette.card.lerp_to_gamma(palette.accent, 0.25);
+    visuals.selection.stroke = Stroke::new(1.5, palette.accent);
+    visuals.indent_has_left_vline = false;
+    let widgets = &mut visuals.widgets;
+    // A widget with the keyboard's focus is drawn as active.
+    for (widget, fill, outline) in [
+        (&mut widgets.noninteractive, palette.card, Stroke::new(1.0, palette.border)),
+        (&mut widgets.inactive, palette.control, Stroke::new(1.0, palette.border.lerp_to_gamma(palette.weak, 0.3))),
+        (&mut widgets.hovered, palette.tint(palette.accent), Stroke::new(1.0, palette.accent)),
+        (&mut widgets.active, palette.tint(palette.accent), Stroke::new(2.0, palette.accent)),
+        (&mut widgets.open, palette.control, Stroke::new(1.0, palette.accent)),
+    ] {
+        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, outline);
+        (widget.fg_stroke, widget.corner_radius, widget.expansion) =
+            (Stroke::new(1.5, palette.text), CornerRadius::same(5), 0.0);
+    }
+}

@@ -1,0 +1,14 @@
+//! The real program and the real wizard, in a scratch home folder, against a loopback server and
+//! the doubles in `tests/doubles`.
+
+mod check;
+mod cudnn;
+mod downloads;
+mod install;
+mod plan;
+mod real_binaries;
+#[cfg(unix)]
+mod shells;
+mod support;
+mod verify;
+mod wizard;

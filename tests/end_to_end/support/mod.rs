@@ -1,0 +1,17 @@
+pub mod archives;
+mod sandbox;
+mod server;
+
+use std::time::{Duration, Instant};
+
+pub use sandbox::{Run, Sandbox, write};
+pub use server::{Fault, Server};
+
+/// The deadline only keeps a broken test from hanging.
+pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    while !condition() {
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}

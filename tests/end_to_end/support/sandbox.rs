@@ -1,0 +1,196 @@
+//! A machine of the tests' own: a home folder, a system tree, a driver and a download site.
+
+use std::collections::BTreeMap;
+use std::env::consts::EXE_SUFFIX;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+
+use serde_json::Value;
+
+use super::{Server, archives};
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_cuda-setup");
+
+/// Writes an executable file, and the folders above it.
+pub fn write(path: &Path, content: impl AsRef<[u8]>) {
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(path, content).unwrap();
+    #[cfg(unix)]
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+}
+
+pub struct Sandbox {
+    _folder: tempfile::TempDir,
+    pub root: PathBuf,
+    pub home: PathBuf,
+    pub server: Server,
+    pub variables: BTreeMap<OsString, OsString>,
+}
+
+impl Sandbox {
+    /// No card, no driver.
+    pub fn bare() -> Self {
+        Self::with_home("Zoë Müller")
+    }
+
+    pub fn with_home(name: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let root = if cfg!(unix) { folder.path().canonicalize().unwrap() } else { folder.path().to_owned() };
+        let mut sandbox =
+            Self { _folder: folder, home: root.join(name), root, server: Server::start(), variables: BTreeMap::new() };
+        write(&sandbox.home.join(".bashrc"), b"case $- in *i*) ;; *) return;; esac\nalias ll='ls -l' # caf\xe9");
+        write(&sandbox.system("sys/bus/pci/devices/0000.00/vendor"), "0x8086\n");
+        for (name, value) in [
+            ("HOME", sandbox.home.clone().into_os_string()),
+            ("PATH", sandbox.root.join("bin").into()),
+            ("CUDA_SETUP_SYSROOT", sandbox.system("").into()),
+            ("CUDA_SETUP_MIRROR", sandbox.server.url.clone().into()),
+            ("SHELL", "/bin/bash".into()),
+            ("LANG", "C.UTF-8".into()),
+            ("NVCC_CCBIN", "unused".into()),
+        ] {
+            sandbox.set(name, value);
+        }
+        sandbox
+    }
+
+    /// An RTX 4090 on driver 580.
+    pub fn new() -> Self {
+        Self::bare().with_gpu("NVIDIA GeForce RTX 4090=8.9")
+    }
+
+    pub fn with_gpu(mut self, gpus: &str) -> Self {
+        for name in ["libnvidia-ml.so.1", "libcuda.so.1"] {
+            write(&self.system("usr/lib/x86_64-linux-gnu").join(name), archives::library(0, 0));
+        }
+        self.set("FAKE_GPUS", gpus).set("FAKE_DRIVER", "580.95.05").set("FAKE_CEILING", "13000");
+        self
+    }
+
+    pub fn add_program(&self, folder: &Path, name: &str) {
+        write(&self.root.join(folder).join(format!("{name}{EXE_SUFFIX}")), archives::program());
+    }
+
+    pub fn set(&mut self, name: &str, value: impl AsRef<OsStr>) -> &mut Self {
+        self.variables.insert(name.into(), value.as_ref().into());
+        self
+    }
+
+    pub fn system(&self, path: &str) -> PathBuf {
+        self.root.join("system").join(path)
+    }
+
+    pub fn data(&self, path: &str) -> PathBuf {
+        self.home.join(".local/share/cuda-setup").join(path)
+    }
+
+    pub fn toolkit(&self, version: &str) -> PathBuf {
+        self.data("toolkits").join(version)
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command
+            .env_clear()
+            .envs(&self.variables)
+            .current_dir(&self.root)
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    /// Starts cuda-setup. The arguments are split at spaces, and `paths` follow them.
+    pub fn start(&self, arguments: &str, paths: &[&Path]) -> Child {
+        self.command(PROGRAM).args(arguments.split_whitespace()).args(paths).spawn().unwrap()
+    }
+
+    pub fn run_on(&self, arguments: &str, paths: &[&Path]) -> Run {
+        self.start(arguments, paths).wait_with_output().unwrap().into()
+    }
+
+    pub fn run(&self, arguments: &str) -> Run {
+        self.run_on(arguments, &[])
+    }
+
+    pub const INSTALL: &str = "install --yes --accept-licenses --trust-mirror";
+
+    pub fn install(&self, arguments: &str) -> Run {
+        self.run(&format!("{} {arguments}", Self::INSTALL))
+    }
+
+    pub fn history(&self) -> Vec<String> {
+        self.run("history --json").exits(0).column("entries", "state")
+    }
+
+    /// Every file, link and folder with its mode, but for our own cache and journal and what fish keeps.
+    pub fn snapshot(&self) -> BTreeMap<PathBuf, String> {
+        let skipped = [self.data("cache"), self.data("journal"), self.home.join(".local/share/fish")];
+        let entries = walkdir::WalkDir::new(&self.root).into_iter().map(|entry| entry.unwrap().path().to_owned());
+        let describe = |path: &Path| match path.read_link() {
+            Ok(target) => format!("link to {}", target.display()),
+            Err(_) => {
+                let content =
+                    std::fs::read(path).map(|bytes| hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes)));
+                format!("{:?} {}", path.metadata().unwrap().permissions(), content.unwrap_or_default())
+            }
+        };
+        entries
+            .filter(|path| !skipped.iter().any(|own| path.starts_with(own) || own.starts_with(path)))
+            .map(|path| (path.clone(), describe(&path)))
+            .collect()
+    }
+}
+
+#[derive(Debug)]
+pub struct Run {
+    code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "no {text:?} in\n{}\n{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        let value: Value = serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"));
+        assert_eq!(value["schema"], 1);
+        value
+    }
+
+    /// One field of each object in a list.
+    #[track_caller]
+    pub fn column(&self, list: &str, field: &str) -> Vec<String> {
+        let json = self.json();
+        json[list].as_array().unwrap().iter().map(|item| item[field].as_str().unwrap_or("null").to_owned()).collect()
+    }
+
+    #[track_caller]
+    pub fn ids(&self) -> Vec<String> {
+        self.column("findings", "id")
+    }
+}

@@ -1,0 +1,133 @@
+//! The download site on loopback, with faults on request.
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::{Arc, Mutex};
+
+use super::archives::SITE;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Fault {
+    Status(u16),
+    /// Closes the connection halfway through the body.
+    CutOff,
+    /// Sends half of the body, then nothing until the client leaves.
+    Stall,
+    WrongBytes,
+    IgnoreRange,
+    LoginPage,
+    RedirectToItself,
+}
+
+#[derive(Default)]
+struct State {
+    /// Served in place of the doubles.
+    folder: Option<std::path::PathBuf>,
+    overrides: BTreeMap<String, Vec<u8>>,
+    /// Each applies to one request whose path holds the text.
+    faults: Vec<(String, Fault)>,
+    /// The path and the first byte that was asked for.
+    requests: Vec<(String, usize)>,
+}
+
+pub struct Server {
+    pub url: String,
+    state: Arc<Mutex<State>>,
+}
+
+impl Server {
+    pub fn start() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let server = Self { url: format!("http://{}", listener.local_addr().unwrap()), state: Arc::default() };
+        let state = server.state.clone();
+        std::sync::LazyLock::force(&SITE);
+        std::thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                let state = state.clone();
+                std::thread::spawn(move || answer(&stream, &state));
+            }
+        });
+        server
+    }
+
+    pub fn serve(&self, folder: std::path::PathBuf) {
+        self.state.lock().unwrap().folder = Some(folder);
+    }
+
+    pub fn fail(&self, path_part: &str, faults: &[Fault]) {
+        self.state.lock().unwrap().faults.extend(faults.iter().map(|fault| (path_part.to_owned(), *fault)));
+    }
+
+    pub fn edit_manifest(&self, version: &str, edit: impl FnOnce(&mut serde_json::Value)) {
+        let path = format!("compute/cuda/redist/redistrib_{version}.json");
+        let mut manifest = serde_json::from_slice(&SITE[&path]).unwrap();
+        edit(&mut manifest);
+        self.state.lock().unwrap().overrides.insert(path, manifest.to_string().into());
+    }
+
+    /// The offsets of the requests whose path holds the text.
+    pub fn requests(&self, path_part: &str) -> Vec<usize> {
+        self.state
+            .lock()
+            .unwrap()
+            .requests
+            .iter()
+            .filter(|(path, _)| path.contains(path_part))
+            .map(|(_, offset)| *offset)
+            .collect()
+    }
+}
+
+fn answer(mut stream: &TcpStream, state: &Mutex<State>) -> Option<()> {
+    let head: Vec<_> =
+        BufReader::new(stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let target = head.first()?.split(' ').nth(1)?;
+    let only_head = head[0].starts_with("HEAD");
+    // As a proxy, it gets the whole address.
+    let path = target[target.find("compute/")?..].to_owned();
+    let offset = head
+        .iter()
+        .find_map(|line| line.to_lowercase().strip_prefix("range: bytes=")?.strip_suffix('-')?.parse().ok())
+        .unwrap_or(0);
+    let (fault, file) = {
+        let mut state = state.lock().unwrap();
+        if !only_head {
+            state.requests.push((target.to_owned(), offset));
+        }
+        let index = state.faults.iter().position(|(part, _)| path.contains(part));
+        (
+            index.map(|index| state.faults.remove(index).1),
+            match &state.folder {
+                Some(folder) => std::fs::read(folder.join(&path)).ok(),
+                None => state.overrides.get(&path).or(SITE.get(&path)).cloned(),
+            },
+        )
+    };
+    let (status, extra, mut body) = match (fault, file) {
+        (Some(Fault::Status(status)), _) => (status, String::new(), Vec::new()),
+        (Some(Fault::LoginPage), _) => (200, String::new(), b"<html>Please log in</html>".to_vec()),
+        (Some(Fault::RedirectToItself), _) => (302, format!("Location: /{path}\r\n"), Vec::new()),
+        (_, None) => (404, String::new(), Vec::new()),
+        (_, Some(file)) if offset == 0 || fault == Some(Fault::IgnoreRange) => (200, String::new(), file),
+        (_, Some(file)) if offset >= file.len() => (416, String::new(), Vec::new()),
+        (_, Some(file)) => (
+            206,
+            format!("Content-Range: bytes {offset}-{}/{}\r\n", file.len() - 1, file.len()),
+            file[offset..].to_vec(),
+        ),
+    };
+    write!(stream, "HTTP/1.1 {status} Status\r\nConnection: close\r\nContent-Length: {}\r\n{extra}\r\n", body.len())
+        .ok()?;
+    match fault {
+        _ if only_head => body.clear(),
+        Some(Fault::CutOff | Fault::Stall) => body.truncate(body.len() / 2),
+        Some(Fault::WrongBytes) => body[100] ^= 1,
+        _ => {}
+    }
+    stream.write_all(&body).ok()?;
+    if fault == Some(Fault::Stall) {
+        stream.read_to_end(&mut Vec::new()).ok()?;
+    }
+    Some(())
+}

@@ -1,0 +1,193 @@
+//! The real wizard, found and clicked by the names that a screen reader gets.
+
+use std::path::{Path, PathBuf};
+
+use cuda_setup::gui::Wizard;
+use cuda_setup_core::Host;
+use egui::Role;
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+
+use crate::support::{Fault, Sandbox, wait_until, write};
+
+struct Window(Harness<'static, Wizard>);
+
+impl Window {
+    fn open(sandbox: &Sandbox, trust_mirror: bool) -> Self {
+        let host = Host::new(sandbox.variables.clone(), env!("CARGO_BIN_EXE_cuda-setup").into());
+        // Tall enough that nothing has to be scrolled to.
+        let builder = Harness::builder().with_size([1000.0, 2400.0]);
+        Self(
+            builder.build_eframe(|creation| {
+                Wizard::new(&creation.egui_ctx, host, sandbox.server.url.clone(), trust_mirror)
+            }),
+        )
+    }
+
+    fn sees(&mut self, text: &str) -> &mut Self {
+        wait_until(text, || {
+            self.0.step();
+            self.0.query_all_by_label_contains(text).next().is_some()
+        });
+        self
+    }
+
+    fn is_enabled(&self, label: &str) -> bool {
+        self.0.query_all_by_label(label).any(|node| !node.accesskit_node().is_disabled())
+    }
+
+    fn click(&mut self, label: &str) -> &mut Self {
+        wait_until(label, || {
+            self.0.run_steps(3);
+            self.is_enabled(label)
+        });
+        self.0
+            .query_all_by_label(label)
+            .find(|node| node.accesskit_node().role() != Role::Label)
+            .unwrap()
+            .click_accesskit();
+        self.0.run_steps(2);
+        self
+    }
+
+    fn type_into(&mut self, field: &str, text: &str) -> &mut Self {
+        self.0.get_by_label(field).focus();
+        self.0.run_steps(2);
+        self.0.get_by_label(field).type_text(text);
+        self.0.key_press(egui::Key::Enter);
+        self.0.run_steps(2);
+        self
+    }
+
+    fn install_recommended(&mut self) -> &mut Self {
+        self.click("Next")
+            .click("Install recommended")
+            .sees("Unpack it into")
+            .click("I accept NVIDIA's licences")
+            .click("Install now")
+    }
+}
+
+#[test]
+fn from_the_first_page_to_undo() {
+    let sandbox = Sandbox::new();
+    let before = sandbox.snapshot();
+    let mut window = Window::open(&sandbox, false);
+    window.sees("NVIDIA GeForce RTX 4090").sees("Found through NVML");
+    assert!(!window.is_enabled("Install"), "a step must be earned");
+    window
+        .click("Next")
+        .sees("CUDA 13.0 is the newest that the driver supports")
+        .sees("CUDA 13.1, runs on this driver with limits");
+    assert!(sandbox.server.requests("").is_empty(), "the network has not been asked for yet");
+    window
+        .click("Next")
+        .sees("does not match NVIDIA's hash")
+        .click("Trust this mirror's own hashes")
+        .sees("libcublas-")
+        .sees("is free");
+    window.click("Next").sees("cuDNN 9.14.0 is the newest on the mirror").sees("No file is replaced");
+    window.click("Next").sees("CUDA_HOME");
+    window.click("Next").sees("Install CUDA 13.0.2 with cuDNN 9.14.0");
+    assert!(!window.is_enabled("Install now") && sandbox.snapshot() == before);
+    window.click("I accept NVIDIA's licences").click("Install now").sees("CUDA works on this GPU");
+    assert_eq!(window.0.query_all_by_label("passed").count(), 8);
+    assert!(sandbox.toolkit("13.0.2").is_dir());
+    window.click("Undo this install").sees("It has been taken back").click("Close").sees("No CUDA toolkit yet");
+    assert_eq!(sandbox.snapshot(), before);
+}
+
+#[test]
+fn a_version_that_does_not_fit_is_explained_and_cannot_be_installed() {
+    let sandbox = Sandbox::bare().with_gpu("NVIDIA GeForce GTX 1080 Ti=6.1");
+    let mut window = Window::open(&sandbox, true);
+    window
+        .click("Next")
+        .sees("CUDA 12.9 is the last")
+        .click("CUDA 13.0, does not support the card")
+        .sees("whose last CUDA is 12.9");
+    window.click("Next").click("Next").click("Next").click("Next").sees("Try again");
+    assert!(!window.is_enabled("Install now"));
+    window.click("Version").click("Install recommended").sees("Install CUDA 12.9.1 with cuDNN 9.10.2");
+}
+
+#[test]
+fn cancel_takes_everything_back() {
+    let sandbox = Sandbox::new();
+    let before = sandbox.snapshot();
+    sandbox.server.fail("libcublas", &[Fault::Stall]);
+    let mut window = Window::open(&sandbox, true);
+    window.install_recommended().sees("Downloading, ");
+    assert!(!window.is_enabled("GPU"), "the steps are locked meanwhile");
+    window.click("Cancel").sees("Cancelled, and nothing was changed");
+    assert!(sandbox.snapshot() == before && sandbox.history().is_empty());
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        Err("only the path is needed".into())
+    }
+}
+
+#[test]
+fn a_folder_can_be_typed_and_a_cudnn_dropped() {
+    let sandbox = Sandbox::new();
+    let (page, wheel) = (sandbox.home.join("login"), sandbox.home.join("cudnn.bin"));
+    write(&page, "<html>");
+    write(&wheel, crate::cudnn::wheel("9.13.1", 13_000));
+    let mut window = Window::open(&sandbox, true);
+    window.click("Next").click("Next").sees("libcublas-").type_into("Toolkit folder", " \"~/my cuda\" ");
+    window.click("Next").type_into("cuDNN file or folder", "~/login").sees("is a web page");
+    window.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(wheel)));
+    window
+        .sees("is cuDNN 9.13.1")
+        .click("Next")
+        .click("Leave my environment alone")
+        .click("Next")
+        .sees("Unpack it into");
+    window.click("I accept NVIDIA's licences").click("Install now").sees("9.13.1 from");
+    assert!(sandbox.home.join("my cuda").join("version.json").is_file() && !sandbox.data("env.json").exists());
+}
+
+#[test]
+fn versions_are_switched_removed_and_brought_back() {
+    let sandbox = Sandbox::new();
+    sandbox.install("--cuda 12.9").exits(0);
+    sandbox.install("--cuda 13.0").exits(0);
+    let mut window = Window::open(&sandbox, true);
+    window
+        .click("Installed versions")
+        .click("Make default…: CUDA 12.9.1")
+        .click("Go ahead")
+        .sees("Open a new terminal")
+        .click("Close");
+    window.click("Remove…: CUDA 13.0.2").click("Go ahead").sees("Done").click("Close");
+    assert!(!sandbox.toolkit("13.0.2").exists());
+    window.click("History").click("Undo…: Remove CUDA 13.0.2").click("Go ahead").sees("It has been taken back");
+    assert!(sandbox.toolkit("13.0.2").exists() && sandbox.history() == ["done", "done", "done", "undone"]);
+}
+
+#[test]
+fn an_interrupted_install_is_offered_at_the_next_start() {
+    let sandbox = Sandbox::new();
+    sandbox.server.fail("libcublas", &[Fault::Stall]);
+    let mut killed = sandbox.start(&format!("{} --cuda 12.9", Sandbox::INSTALL), &[]);
+    wait_until("the download", || !sandbox.server.requests("libcublas").is_empty());
+    killed.kill().unwrap();
+    killed.wait().unwrap();
+    let mut window = Window::open(&sandbox, true);
+    window
+        .sees("A change was interrupted")
+        .click("Finish it")
+        .click("I accept NVIDIA's licences")
+        .click("Install now")
+        .sees("CUDA works");
+    assert!(sandbox.toolkit("12.9.1").is_dir() && sandbox.history() == ["done"]);
+}
