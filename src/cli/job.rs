@@ -58,7 +58,7 @@ impl Display {
                     _ = writeln!(stderr(), "{}: {}", task.title, task.status());
                 }
             } else if matches!(task.phase, Phase::Waiting | Phase::Done) {
-                bar.take().inspect(|bar| bar.finish_and_clear());
+                bar.take().inspect(indicatif::ProgressBar::finish_and_clear);
             } else {
                 let style = || {
                     ProgressStyle::with_template("{prefix:22} {bar:16} {wide_msg}")

@@ -70,7 +70,7 @@ pub(crate) fn total_size(path: &Path) -> u64 {
     let entries = walkdir::WalkDir::new(path).into_iter().flatten();
     entries
         .filter_map(|entry| entry.path().symlink_metadata().ok())
-        .filter(|data| data.is_file())
+        .filter(std::fs::Metadata::is_file)
         .map(|data| data.len())
         .sum()
 }

@@ -158,7 +158,7 @@ pub trait Widgets {
         };
         self.notice(tone, &finding.summary, &finding.fix, |ui| {
             if !finding.evidence.is_empty() {
-                egui::CollapsingHeader::new("What shows this")
+                egui::CollapsingHeader::new("Details")
                     .id_salt(&finding.summary)
                     .show(ui, |ui| ui.literal(&finding.evidence));
             }

@@ -39,7 +39,7 @@ pub(crate) fn installed_in(folder: &Path) -> Vec<Cudnn> {
             version: in_name.or_else(|| header_versions(folder).find(|version| version.major == major)),
             path: folder.to_owned(),
             built_for: part(core_part(major), major).and_then(|path| binary::read(&path)?.built_for),
-            missing_parts: missing_parts(major, libraries.iter().map(|(_, file)| file)),
+            missing_parts: missing_parts(major, &libraries.iter().map(|(_, file)| file)),
         })
     };
     majors.into_iter().filter_map(examine).collect()

@@ -80,7 +80,7 @@ pub(super) fn core_part(major: u32) -> &'static str {
     parts(major).first().copied().unwrap_or_default()
 }
 
-pub(super) fn missing_parts<'a>(major: u32, files: impl Iterator<Item = &'a CudnnFile> + Clone) -> Vec<String> {
+pub(super) fn missing_parts<'a>(major: u32, files: &(impl Iterator<Item = &'a CudnnFile> + Clone)) -> Vec<String> {
     let absent = parts(major).iter().filter(|part| !files.clone().any(|file| file.is_part(part, major)));
     absent.map(|part| format!("cudnn_{part}")).collect()
 }

@@ -106,7 +106,7 @@ impl CudnnPackage {
                 "Pick the folder of just one.",
             ));
         }
-        let missing = missing_parts(major, files.values());
+        let missing = missing_parts(major, &files.values());
         if !missing.is_empty() {
             return Err(refuse(format!("is an incomplete cuDNN {major}: it lacks {}", list(missing))));
         }

@@ -29,7 +29,11 @@ pub(crate) fn new_terminal(host: &Host, container: bool) -> Result<Host, String>
         clean = clean.without(&VARIABLES);
         clean.set_var("PATH", BASE_PATH);
         // Where the driver is found only through the library path, the session must provide that.
-        let driver_folder = Loader::of(host).driver_api().and_then(|file| file.parent().map(Path::to_owned));
+        let loader = Loader::of(host);
+        let driver_folder = [loader.driver_api(), loader.nvml()]
+            .into_iter()
+            .flatten()
+            .find_map(|file| file.parent().filter(|folder| folder.is_absolute()).map(Path::to_owned));
         if let Some(folder) = driver_folder.filter(|folder| host.search_path(LIBRARY_PATH).contains(folder)) {
             clean.set_var(LIBRARY_PATH, folder);
         }

@@ -111,8 +111,8 @@ pub(super) fn objections(machine: &Machine, release: &Release) -> Vec<Finding> {
         recommended(machine).map(|better| better.version.series).filter(|better| *better != release.version.series)
     {
         for finding in &mut findings {
-            finding.fix =
-                format!("Use CUDA {better}, which fits this machine as it is. {}", finding.fix).trim_end().to_owned();
+            let space = if finding.fix.is_empty() { "" } else { " " };
+            finding.fix = format!("Use CUDA {better}, which fits this machine as it is.{space}{}", finding.fix);
         }
     }
     for finding in findings.iter_mut().filter(|finding| finding.fix.is_empty()) {

@@ -145,8 +145,10 @@ impl Draft<'_> {
         let (release, manifest) =
             if needs_source { self.find_manifest(&candidates, dispensable)? } else { (best, None) };
         if release.version != best.version {
-            self.plan.reason +=
-                &format!(" The mirror lacks {}; its newest that fits is {}.", best.version, release.version);
+            self.plan.reason = format!(
+                "{} The mirror lacks {}; its newest that fits is {}.",
+                self.plan.reason, best.version, release.version
+            );
         }
         let (version, os) = (release.version, machine.os);
         if !release.is_listed() && installed.is_none() {

@@ -6,7 +6,7 @@ use super::CheckStatus::{Failed, Passed, Skipped};
 use super::{Bench, Verdict};
 use crate::{catalog, process};
 
-const DEADLINE: Duration = Duration::from_secs(180);
+const DEADLINE: Duration = Duration::from_mins(3);
 const PROGRAM: &str = "__global__ void touch(int *cell) { *cell = 1; }\nint main() { touch<<<1, 1>>>(0); return 0; }\n";
 
 pub(super) fn check(bench: &Bench) -> Verdict {

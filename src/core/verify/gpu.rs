@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use super::CheckStatus::{Failed, Passed, Skipped};
-use super::trial::{Computation, Trial};
+use super::trial::{Computation, Miss, Trial};
 use super::{Bench, Verdict};
 use crate::diagnose::driver_findings;
 use crate::finding::Finding;
 use crate::helper::{self, Question};
 
 /// The driver may have to compile a library's PTX on first use.
-const DEADLINE: Duration = Duration::from_secs(120);
+const DEADLINE: Duration = Duration::from_mins(2);
 
 pub(super) fn kernel(bench: &Bench, runtime: Option<String>) -> Verdict {
     run(bench, Some(Computation::Kernel { runtime }))
@@ -25,27 +25,21 @@ pub(super) fn convolve(bench: &Bench, cudnn: Option<String>) -> Verdict {
 }
 
 fn run(bench: &Bench, computation: Option<Computation>) -> Verdict {
-    let working_card = bench.machine.gpus.iter().any(|gpu| gpu.fault.is_none());
-    let blocks = |finding: &Finding| {
-        finding.is_error()
-            && !(working_card
-                && finding.id == crate::FindingId::GpuHardwareFault
-                && bench.machine.failed_attempts.is_empty())
-    };
-    if let Some(finding) = driver_findings(&bench.machine).into_iter().find(blocks) {
+    if let Some(finding) = driver_findings(&bench.machine).into_iter().find(Finding::is_error) {
         return (Skipped, finding.summary);
     }
     let Some(driver) = bench.loader.driver_api() else {
         return (Skipped, "The driver's CUDA library was not found".into());
     };
     let Some(computation) = computation else { return (Skipped, "Its library did not load".into()) };
-    match helper::ask::<Result<String, String>>(
+    match helper::ask::<Result<String, Miss>>(
         &bench.host,
         &Question::Trial(Trial::Compute(driver, computation)),
         DEADLINE,
     ) {
         Ok(Ok(card)) => (Passed, format!("The {card} gave the same result as the CPU")),
-        Ok(Err(cause)) => (Failed, format!("{cause}. `cuda-setup check` may say why.")),
+        Ok(Err(Miss::NoDriver(cause))) => (Skipped, format!("The driver's CUDA library did not load: {cause}")),
+        Ok(Err(Miss::Failed(cause))) => (Failed, format!("{cause}. `cuda-setup check` may say why.")),
         Err(error) => (Failed, format!("It {error}. `cuda-setup check` may say why.")),
     }
 }

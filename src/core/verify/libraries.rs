@@ -13,7 +13,7 @@ use crate::machine::{Machine, Origin, Toolkit};
 use crate::probe::library_major;
 use crate::text::list;
 
-const DEADLINE: Duration = Duration::from_secs(60);
+const DEADLINE: Duration = Duration::from_mins(1);
 
 pub(super) struct Library {
     pub id: &'static str,

@@ -47,6 +47,13 @@ pub(super) struct Loaded {
     pub file: Option<PathBuf>,
 }
 
+/// Why a computation did not pass.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Miss {
+    NoDriver(String),
+    Failed(String),
+}
+
 impl Trial {
     pub fn run(&self) -> serde_json::Value {
         match self {
@@ -87,15 +94,19 @@ fn numbers(side: u8, step: u8) -> Vec<f32> {
 }
 
 /// Gives the card's name if its result is the CPU's.
-fn compute(driver: &OsStr, computation: &Computation) -> Result<String, String> {
-    let (card, got, expected) = on_gpu(driver, computation).map_err(|error| explain(&error))?;
+fn compute(driver: &OsStr, computation: &Computation) -> Result<String, Miss> {
+    let driver = CudaDriver::open(driver).map_err(|error| Miss::NoDriver(error.to_string()))?;
+    let (card, got, expected) = on_gpu(&driver, computation).map_err(|error| Miss::Failed(explain(&error)))?;
     let wrong =
         got.iter().zip(&expected).filter(|(got, expected)| got.is_nan() || (*got - *expected).abs() > 1e-3).count();
-    if wrong == 0 { Ok(card) } else { Err(format!("The {card} gave {wrong} wrong values out of {}", expected.len())) }
+    if wrong == 0 {
+        Ok(card)
+    } else {
+        Err(Miss::Failed(format!("The {card} gave {wrong} wrong values out of {}", expected.len())))
+    }
 }
 
-fn on_gpu(driver: &OsStr, computation: &Computation) -> Result<(String, Vec<f32>, Vec<f32>), CallError> {
-    let driver = CudaDriver::open(driver)?;
+fn on_gpu(driver: &CudaDriver, computation: &Computation) -> Result<(String, Vec<f32>, Vec<f32>), CallError> {
     let device = *driver.devices()?.first().ok_or(CallError::Status("cuDeviceGet", 100))?;
     driver.select(device)?;
     let (first, second, side, filter_side) =
@@ -133,7 +144,7 @@ fn on_gpu(driver: &OsStr, computation: &Computation) -> Result<(String, Vec<f32>
             Cublas::open(name.as_ref())?.multiply(SIDE, &input, &driver.upload(&second)?, &output)?
         }
         Computation::Convolve(name) => Cudnn::open(name.as_ref())?.convolve(
-            &driver,
+            driver,
             (&input, SIDE),
             (&driver.upload(&weights)?, FILTER_SIDE),
             &output,

@@ -27,7 +27,9 @@ fn content(ui: &mut Ui, wizard: &mut Wizard) {
     ui.card(|ui| {
         let mut components = wizard.choice.components.clone();
         ui.horizontal_wrapped(|ui| {
-            SETS.into_iter().for_each(|(set, text)| _ = ui.radio_value(&mut components, Components::Set(set), text))
+            for (set, text) in SETS {
+                ui.radio_value(&mut components, Components::Set(set), text);
+            }
         });
         wizard.choose(|choice| choice.components = components);
         let usual =
@@ -66,12 +68,9 @@ fn content(ui: &mut Ui, wizard: &mut Wizard) {
 fn files(ui: &mut Ui, wizard: &mut Wizard, plan: &Plan) {
     ui.section("Files");
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 18.0;
         let page = plan.toolkit.iter().map(|toolkit| ("Open NVIDIA's page", toolkit.page.as_str()));
         for (name, url) in page.chain(plan.licenses.iter().map(|license| (license.name, license.url))) {
-            if ui.link(name).on_hover_text(url).clicked() {
-                wizard.open_link(url);
-            }
+            super::link(ui, wizard, name, url);
         }
     });
     if plan.is_workable() && plan.obstacle().is_some() && !wizard.plan.is_running() && ui.button("Try again").clicked()

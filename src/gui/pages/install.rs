@@ -49,22 +49,10 @@ fn review(ui: &mut Ui, wizard: &mut Wizard, plan: &Plan) {
             ui.collapsing("The changes to your environment", |ui| environment_diff(ui, &plan.environment));
         }
     });
-    if plan.licenses.is_empty() {
-        return;
-    }
-    ui.card(|ui| {
-        ui.horizontal_wrapped(|ui| {
-            let mut accepted = is_accepted(wizard, plan);
-            if ui.checkbox(&mut accepted, "I accept NVIDIA's licences").changed() {
-                wizard.accepted = if accepted { plan.licenses.clone() } else { Vec::new() };
-            }
-            for license in &plan.licenses {
-                ui.add_space(6.0);
-                if ui.link(license.name).on_hover_text(license.url).clicked() {
-                    wizard.open_link(license.url);
-                }
-            }
-        });
+    ui.horizontal_wrapped(|ui| {
+        for license in &plan.licenses {
+            super::link(ui, wizard, license.name, license.url);
+        }
     });
 }
 
@@ -86,12 +74,12 @@ fn buttons(ui: &mut Ui, wizard: &mut Wizard) {
             }
         }
         Some(plan) if plan.obstacle().is_none() => {
-            let accepted = is_accepted(wizard, &plan);
+            let mut accepted = is_accepted(wizard, &plan);
             if ui.primary("Install now", accepted).clicked() {
-                wizard.start_install(plan);
+                wizard.start_install(plan.clone());
             }
-            if !accepted {
-                ui.weak("Accept the licences first");
+            if !plan.licenses.is_empty() && ui.checkbox(&mut accepted, "I accept NVIDIA's licences").changed() {
+                wizard.accepted = if accepted { plan.licenses.clone() } else { Vec::new() };
             }
         }
         _ if wizard.plan.is_running() || wizard.survey.is_running() => planning(ui, wizard),

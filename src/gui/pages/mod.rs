@@ -130,6 +130,13 @@ fn planning(ui: &mut Ui, wizard: &Wizard) {
     }
 }
 
+fn link(ui: &mut Ui, wizard: &mut Wizard, name: &str, url: &str) {
+    if ui.link(name).on_hover_text(url).clicked() {
+        wizard.open_link(url);
+    }
+    ui.add_space(8.0);
+}
+
 fn next_while_planning(ui: &mut Ui, wizard: &mut Wizard) {
     super::frame::next(ui, wizard);
     planning(ui, wizard);

@@ -22,7 +22,10 @@ fn content(ui: &mut Ui, wizard: &mut Wizard) {
         return;
     };
     let installed = wizard.install.value();
-    let next = installed.as_ref().and_then(|done| done.0.next_step());
+    let next = match tone(&verification) {
+        Tone::Error => Some("Each says below what to do. Check again afterwards, or undo the install.".into()),
+        _ => installed.as_ref().and_then(|done| done.0.next_step()),
+    };
     ui.notice(tone(&verification), &verification.summary(), &next.unwrap_or_default(), |ui| {
         installed.inspect(|done| ui.detail(format!("Done: {}", done.0.title)));
     });
