@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use clap::{Args, Parser, Subcommand};
 use cuda_setup_core::{
-    Choice, Components, CudnnChoice, DriverVersion, EnvScope, Error, Host, Machine, Os, Result, Source, ToolkitRef,
-    VersionQuery,
+    Choice, Components, CudnnChoice, DriverVersion, EnvChoice, EnvScope, Error, Host, Machine, Os, Request, Result,
+    Source, ToolkitRef, VersionQuery,
 };
 
 const EXAMPLES: &str = "\
@@ -27,6 +27,9 @@ pub struct Arguments {
     /// Print the result as JSON
     #[arg(long, global = true, help_heading = "Output")]
     pub json: bool,
+    /// Open the wizard at the history in this folder of ours
+    #[arg(long, hide = true)]
+    pub history_of: Option<PathBuf>,
     #[command(flatten)]
     pub mirror: Mirror,
 }
@@ -48,7 +51,7 @@ pub enum Command {
         #[arg(long)]
         offline: bool,
     },
-    /// Install a toolkit and cuDNN for this user
+    /// Install a toolkit and cuDNN
     Install {
         #[command(flatten)]
         choice: ChoiceFlags,
@@ -82,6 +85,8 @@ pub enum Command {
         /// Its version or folder
         #[arg(value_name = "V", value_parser = parse::<ToolkitRef>)]
         toolkit: ToolkitRef,
+        #[command(flatten)]
+        env: EnvFlags,
         #[command(flatten)]
         consent: Consent,
     },
@@ -139,24 +144,46 @@ pub struct ChoiceFlags {
     components: Option<Components>,
     /// The toolkit's own root folder: new, empty or ours
     #[arg(long, value_name = "DIR")]
-    prefix: Option<PathBuf>,
-    /// Whose PATH gets the toolkit [default: user]
-    #[arg(long, value_name = "user|none", value_parser = parse::<EnvScope>)]
-    env: Option<EnvScope>,
+    prefix: Option<String>,
+    #[command(flatten)]
+    env: EnvFlags,
     /// Go ahead although the card or the driver does not fit
     #[arg(long)]
     force: bool,
 }
 
-impl From<ChoiceFlags> for Choice {
-    fn from(flags: ChoiceFlags) -> Self {
+impl ChoiceFlags {
+    pub fn request(self, host: &Host) -> Request {
+        let mut choice = Choice::default();
+        choice.cuda = self.cuda;
+        choice.cudnn = self.cudnn.unwrap_or_default();
+        choice.components = self.components.unwrap_or_default();
+        // Shells leave the tilde in `--prefix=~/cuda`.
+        choice.prefix = self.prefix.and_then(|prefix| host.typed_path(&prefix));
+        choice.env = self.env.into();
+        choice.force = self.force;
+        Request::Install(choice)
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct EnvFlags {
+    /// Whose PATH gets the toolkit; system needs an administrator [default: user]
+    #[arg(long, value_name = "user|system|none", value_parser = parse::<EnvScope>)]
+    env: Option<EnvScope>,
+    /// Move entries of the machine's PATH that hide the toolkit behind ours
+    #[arg(long, hide = cfg!(unix))]
+    fix_shadowing: bool,
+    /// Take dead and repeated CUDA entries out of PATH
+    #[arg(long, hide = cfg!(unix))]
+    clean_path: bool,
+}
+
+impl From<EnvFlags> for EnvChoice {
+    fn from(flags: EnvFlags) -> Self {
         let mut choice = Self::default();
-        choice.cuda = flags.cuda;
-        choice.cudnn = flags.cudnn.unwrap_or_default();
-        choice.components = flags.components.unwrap_or_default();
-        choice.prefix = flags.prefix.map(|prefix| std::path::absolute(&prefix).unwrap_or(prefix));
-        choice.env = flags.env.unwrap_or_default();
-        choice.force = flags.force;
+        (choice.scope, choice.fix_shadowing, choice.clean_path) =
+            (flags.env.unwrap_or_default(), flags.fix_shadowing, flags.clean_path);
         choice
     }
 }

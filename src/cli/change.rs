@@ -71,16 +71,19 @@ impl Change<'_> {
         let (plan, outcome) = self.carry_out(request)?;
         let mut data = plan_data(&plan);
         data["changed"] = outcome.is_some().into();
-        let Some(outcome) = outcome else {
+        if !plan.is_workable() {
             self.console.report(data, "");
-            return Ok(plan.is_workable());
-        };
+            return Ok(false);
+        }
+        // Even with nothing to do: someone who installs again suspects that it is broken.
         let verification = Subject::after(&plan)
             .map(|subject| job::run(|progress| core::verify(self.host, &subject, progress)))
             .transpose()?;
+        let text = text::outcome(&plan, outcome.as_ref(), verification.as_ref());
+        let outcome = outcome.unwrap_or_default();
         (data["entry"], data["notes"]) = (json!(outcome.entry), json!(outcome.notes));
         data["checks"] = json!(verification.as_ref().map_or(&[][..], |verification| &verification.checks));
-        self.console.report(data, &text::outcome(&plan, &outcome, verification.as_ref()));
+        self.console.report(data, &text);
         Ok(verification.as_ref().is_none_or(Verification::is_sound_without_gpu))
     }
 

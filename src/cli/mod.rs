@@ -31,11 +31,14 @@ fn exit_code(fine: bool) -> ExitCode {
     if fine { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn run(Arguments { command, mirror, .. }: Arguments, console: Console) -> Result<ExitCode> {
+fn run(Arguments { command, mirror, history_of, .. }: Arguments, console: Console) -> Result<ExitCode> {
     let host = Host::new(std::env::vars_os(), std::env::current_exe()?);
     let Some(command) = command else {
-        return crate::gui::open(host, mirror.mirror.unwrap_or_default(), mirror.trust_mirror)
-            .map(|()| ExitCode::SUCCESS);
+        return crate::gui::open(crate::gui::Opening {
+            mirror: mirror.mirror.unwrap_or_default(),
+            trust_mirror: mirror.trust_mirror,
+            history_of,
+        });
     };
     let change =
         |request, source, permission| Change { host: &host, console, source, permission }.run(&request).map(exit_code);
@@ -54,20 +57,22 @@ fn run(Arguments { command, mirror, .. }: Arguments, console: Console) -> Result
         }
         Command::Plan { choice, description, offline } => {
             let source = if offline { mirror.source()?.offline() } else { mirror.source()? };
-            let (machine, request) = (description.machine(&host)?, Request::Install(choice.into()));
+            let (machine, request) = (description.machine(&host)?, choice.request(&host));
             let plan = job::run(|progress| Planner::new(&host).plan(&machine, &request, &source, progress))?;
             console.report(change::plan_data(&plan), &text::plan(&plan));
             Ok(exit_code(plan.is_workable()))
         }
         Command::Install { choice, accept_licenses, consent } => change(
-            Request::Install(choice.into()),
+            choice.request(&host),
             mirror.source()?,
             Permission { licenses: accept_licenses, ..Permission::asked(consent) },
         ),
         Command::Cudnn { file, toolkit, consent } => {
             change(Request::CopyCudnn(std::path::absolute(file)?, toolkit), local, Permission::asked(consent))
         }
-        Command::Use { toolkit, consent } => change(Request::Use(toolkit), local, Permission::implied(consent)),
+        Command::Use { toolkit, env, consent } => {
+            change(Request::Use(toolkit, env.into()), local, Permission::implied(consent))
+        }
         Command::Remove { toolkit, consent } => change(Request::Remove(toolkit), local, Permission::implied(consent)),
         Command::Undo { id, consent } => change(Request::Undo(id), local, Permission::asked(consent)),
         Command::Clean { consent } => change(Request::Clean, local, Permission::asked(consent)),

@@ -84,7 +84,7 @@ fn environment(preview: &EnvironmentPreview) -> String {
                 entry.note.as_ref().map(|note| format!("  ({note})")).unwrap_or_default()
             )
         });
-        std::iter::once(variable.name.clone()).chain(entries)
+        std::iter::once(variable.title()).chain(entries)
     });
     let files = preview
         .files
@@ -112,7 +112,7 @@ pub fn plan(plan: &Plan) -> String {
         "Space",
         plan.space.map(|space| format!("{} to download; {space}", format_size(plan.download_size()))),
     );
-    text += &section("Steps", plan.steps.iter().zip(1..).map(|(step, number)| format!("{number}. {}", step.summary)));
+    text += &section("Steps", plan.steps.iter().zip(1..).flat_map(|(step, number)| [format!("{number}. {}", step.summary)].into_iter().chain(step.command.as_ref().map(|command| format!("     {command}")))));
     text += &environment(&plan.environment);
     text += &section("Licences", plan.licenses.iter().map(|license| format!("{}: {}", license.name, license.url)));
     text + &findings(&plan.findings)
@@ -130,14 +130,13 @@ pub fn notes(outcome: &Outcome) -> String {
     row("note:", outcome.notes.clone())
 }
 
-pub fn outcome(plan: &Plan, outcome: &Outcome, verified: Option<&Verification>) -> String {
-    let undo = outcome.entry.map(|entry| format!(" `cuda-setup undo {entry}` takes it back."));
-    let next = plan.next_step().map(|step| format!(" {step}"));
-    format!(
-        "\n{}{}Done.{}{}\n",
-        verified.map(verification).unwrap_or_default(),
-        notes(outcome),
-        next.unwrap_or_default(),
-        undo.unwrap_or_default()
-    )
+pub fn outcome(plan: &Plan, outcome: Option<&Outcome>, verified: Option<&Verification>) -> String {
+    let checks = verified.map(|verified| format!("\n{}", verification(verified))).unwrap_or_default();
+    let Some(outcome) = outcome else { return checks };
+    let sound = verified.is_none_or(Verification::is_sound_without_gpu);
+    let status = if sound { "Done." } else { "The change was made, but see what failed above." };
+    let undo = outcome.entry.map(|entry| format!("`cuda-setup undo {entry}` takes it back."));
+    let ending: Vec<_> =
+        [Some(status.into()), plan.next_step().filter(|_| sound), undo].into_iter().flatten().collect();
+    format!("{checks}\n{}{}\n", notes(outcome), ending.join(" "))
 }

@@ -13,7 +13,7 @@ pub enum ErrorKind {
     BadInput,
     /// A step failed.
     Failed,
-    /// The user cancelled.
+    /// The user cancelled, or declined a prompt.
     Cancelled,
 }
 
@@ -45,6 +45,14 @@ impl Error {
         }
     }
 
+    pub(crate) fn declined() -> Self {
+        Self {
+            kind: ErrorKind::Cancelled,
+            message: "Administrator rights were not given, so nothing was changed".into(),
+            hint: "Downloads are kept. Try again, or install for your own account, which needs no such rights.".into(),
+        }
+    }
+
     /// Who can put it right.
     pub fn kind(&self) -> ErrorKind {
         self.kind
@@ -69,6 +77,10 @@ impl From<io::Error> for Error {
                 format!("The disk is full: {error}"),
                 "Free some space and try again. --prefix puts the toolkit on another disk, and \
                  CUDA_SETUP_HOME moves the downloads too.",
+            ),
+            Kind::ResourceBusy => Self::failed(
+                format!("A file is in use or locked: {error}"),
+                "Close the programs that use CUDA, then try again.",
             ),
             Kind::PermissionDenied | Kind::ReadOnlyFilesystem => Self::failed(
                 format!("Not allowed: {error}"),

@@ -80,7 +80,7 @@ pub(crate) fn delete(path: &Path) -> io::Result<()> {
     if is_real_dir(path) {
         fs_err::remove_dir_all(path)
     } else if occupied(path) {
-        fs_err::remove_file(path)
+        crate::sys::remove_file(path)
     } else {
         Ok(())
     }
@@ -89,13 +89,15 @@ pub(crate) fn delete(path: &Path) -> io::Result<()> {
 /// Replaces a file so that a power cut leaves the old content or the new. It keeps the mode.
 pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
-    let mut draft = tempfile::Builder::new().prefix(".cuda-setup-").tempfile_in(folder)?;
-    draft.write_all(content)?;
+    let mut draft =
+        tempfile::Builder::new().prefix(".cuda-setup-").make_in(folder, |path| std::fs::File::create_new(path))?;
     if let Ok(old) = path.metadata() {
         draft.as_file().set_permissions(old.permissions())?;
     }
+    draft.write_all(content)?;
     draft.as_file().sync_all()?;
-    fs_err::rename(draft.path(), path)?;
+    let mut draft = draft.into_temp_path();
+    crate::sys::rename(&draft, path)?;
     draft.disable_cleanup(true);
     crate::sys::sync_folder(folder);
     Ok(())

@@ -35,6 +35,11 @@ pub fn run_helper(arguments: &[OsString], output: &mut dyn Write) -> bool {
                 Question::Trial(trial) => serde_json::to_string(&trial.run()),
             })
         }
+        [_, flag, order, hash] if flag == crate::action::ELEVATED_FLAG => {
+            // Whoever gave the order reads the result from a file.
+            _ = crate::action::serve_elevated(order, hash);
+            return true;
+        }
         _ => return false,
     };
     if let Ok(answer) = answer {

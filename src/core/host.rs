@@ -7,11 +7,26 @@ use std::process::Command;
 
 use crate::error::{Error, Result};
 
+/// Whose folders and variables are meant.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    User,
+    System,
+}
+
+impl Scope {
+    pub fn path_name(self) -> &'static str {
+        if self == Self::User { "your PATH" } else { "the PATH of all users" }
+    }
+}
+
 /// Everything that the core takes from the process, so that nothing reads it behind our back.
 #[derive(Debug, Clone)]
 pub struct Host {
     variables: BTreeMap<OsString, OsString>,
     helper: PathBuf,
+    scope: Scope,
+    window: bool,
 }
 
 impl Host {
@@ -21,7 +36,28 @@ impl Host {
             .into_iter()
             .map(|(name, value)| (if cfg!(windows) { name.to_ascii_uppercase() } else { name }, value))
             .collect();
-        Self { variables, helper }
+        Self { variables, helper, scope: Scope::User, window: false }
+    }
+
+    /// The same host for a program with a window, which asks for administrator rights through the
+    /// desktop and not on a terminal.
+    #[must_use]
+    pub fn in_window(self) -> Self {
+        Self { window: true, ..self }
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn is_window(&self) -> bool {
+        self.window
+    }
+
+    /// The same host, but with the folders and variables that are for all users.
+    pub(crate) fn for_system(&self) -> Self {
+        Self { scope: Scope::System, ..self.clone() }
+    }
+
+    pub(crate) fn scope(&self) -> Scope {
+        self.scope
     }
 
     /// A path as people type or paste it: in quotes, from `~`, or as a `file:` address.
@@ -60,10 +96,20 @@ impl Host {
         self.variables.insert(name.into(), value.into());
     }
 
-    pub(crate) fn without(&self, names: &[&str]) -> Self {
+    pub(crate) fn keeping(&self, keeps: impl Fn(&str) -> bool) -> Self {
         let mut host = self.clone();
-        host.variables.retain(|name, _| !names.iter().any(|unwanted| name == unwanted));
+        host.variables.retain(|name, _| keeps(&name.to_string_lossy()));
         host
+    }
+
+    pub(crate) fn without(&self, names: &[&str]) -> Self {
+        self.keeping(|name| !names.contains(&name))
+    }
+
+    /// The variables that are not empty, for showing and storing.
+    pub(crate) fn text_variables(&self) -> BTreeMap<String, String> {
+        let set = self.variables.iter().filter(|(_, value)| !value.is_empty());
+        set.map(|(name, value)| (name.to_string_lossy().into_owned(), value.to_string_lossy().into_owned())).collect()
     }
 
     pub(crate) fn home(&self) -> Option<PathBuf> {
@@ -72,6 +118,13 @@ impl Host {
 
     /// The folder of our toolkits, cache and journal.
     pub(crate) fn data_dir(&self) -> Result<PathBuf> {
+        if self.scope == Scope::System {
+            let parent =
+                if cfg!(windows) { self.program_folders().into_iter().next() } else { Some(self.system_path("/opt")) };
+            return parent
+                .map(|parent| parent.join("cuda-setup"))
+                .ok_or_else(|| Error::failed("The Program Files folder is not known", "Set ProgramFiles."));
+        }
         if let Some(chosen) = self.var("CUDA_SETUP_HOME") {
             return Ok(std::path::absolute(chosen)?);
         }
@@ -106,6 +159,23 @@ impl Host {
             Some(root) => root.join(absolute.trim_start_matches('/')),
             None => absolute.into(),
         }
+    }
+
+    /// Windows' two `Program Files` folders, the 64-bit one first.
+    pub(crate) fn program_folders(&self) -> Vec<PathBuf> {
+        let folders = [("PROGRAMFILES", "Program Files"), ("PROGRAMFILES(X86)", "Program Files (x86)")]
+            .into_iter()
+            .filter(|_| cfg!(windows));
+        folders
+            .filter_map(|(variable, name)| {
+                self.sysroot().map(|root| root.join(name)).or_else(|| self.path_var(variable))
+            })
+            .collect()
+    }
+
+    pub(crate) fn system32(&self) -> Option<PathBuf> {
+        let windows = self.sysroot().map(|root| root.join("Windows")).or_else(|| self.path_var("SYSTEMROOT"));
+        windows.filter(|_| cfg!(windows)).map(|folder| folder.join("System32"))
     }
 
     /// A command that gets these variables and no others.

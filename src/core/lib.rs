@@ -43,8 +43,8 @@ pub use host::Host;
 pub use journal::{EntryState, HistoryEntry, history};
 pub use machine::{Cudnn, Detector, Driver, Gpu, Machine, Origin, Os, Resolution, Toolkit};
 pub use plan::{
-    Axis, AxisPoint, Choice, Components, CudnnChoice, CudnnPreview, Destination, Download, DriverFit, EnvScope,
-    License, Plan, Planner, Request, Space, Step, ToolkitRef, axis,
+    Axis, AxisPoint, Choice, Components, CudnnChoice, CudnnPreview, Destination, Download, DriverFit, EnvChoice,
+    EnvScope, License, Plan, Planner, Request, Space, Step, ToolkitRef, axis,
 };
 pub use probe::{probe, probe_installed};
 pub use progress::{Phase, Progress, TaskProgress};

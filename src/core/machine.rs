@@ -8,8 +8,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog;
-use crate::env::UserEnvironment;
+use crate::env::Environment;
 use crate::error::{Error, Result};
+use crate::host::Scope;
 use crate::version::{Capability, CudaSeries, CudaVersion, CudnnVersion, DriverVersion};
 
 /// An operating system, as far as CUDA is concerned.
@@ -32,6 +33,15 @@ impl Os {
     /// The system whose archives it runs.
     pub(crate) fn binaries(self) -> Self {
         if self == Self::Windows { Self::Windows } else { Self::Linux }
+    }
+
+    /// Where NVIDIA's archives have the libraries that programs load.
+    pub(crate) fn library_folder(self, series: CudaSeries) -> &'static str {
+        match self {
+            Self::Windows if series.major >= 13 => "bin/x64",
+            Self::Windows => "bin",
+            Self::Linux | Self::Wsl => "lib",
+        }
     }
 
     /// Joins with that system's separator, whichever system we run on.
@@ -207,9 +217,21 @@ pub struct Toolkit {
     /// NVIDIA's names of what we installed in it.
     pub(crate) components: Vec<String>,
     pub(crate) writable: bool,
+    /// Whether only administrators can write to it.
+    pub(crate) protected: bool,
 }
 
 impl Toolkit {
+    /// Who can change it.
+    pub(crate) fn owner(&self) -> Scope {
+        if self.protected && !self.writable { Scope::System } else { Scope::User }
+    }
+
+    /// On Windows, guides have people copy cuDNN into `bin` even where the rest is in `bin\x64`.
+    pub(crate) fn library_dirs(&self) -> Vec<PathBuf> {
+        crate::cudnn::folders_beside(&self.library_dir)
+    }
+
     /// Whether it has a folder to itself. Putting any other first on `PATH` would reorder
     /// programs that have nothing to do with CUDA.
     pub fn is_self_contained(&self) -> bool {
@@ -230,6 +252,8 @@ pub struct Cudnn {
     /// The CUDA that it was built with.
     pub(crate) built_for: Option<CudaSeries>,
     pub(crate) missing_parts: Vec<String>,
+    /// Whether `zlibwapi.dll` lies beside it.
+    pub(crate) has_zlib: bool,
 }
 
 /// Which file a name leads to, when there may be several.
@@ -270,7 +294,8 @@ pub struct Machine {
     pub(crate) failed_attempts: Vec<FailedAttempt>,
     /// Where `CUDA_HOME` and `CUDA_PATH` lead, with links resolved.
     pub(crate) cuda_homes: BTreeMap<String, PathBuf>,
-    pub(crate) environment: UserEnvironment,
+    pub(crate) user_environment: Environment,
+    pub(crate) system_environment: Environment,
     /// A change of ours that was cut short.
     pub(crate) interrupted: Option<String>,
     pub(crate) journal_fault: Option<(String, String)>,
@@ -288,6 +313,8 @@ pub(crate) struct System {
     /// Whether WSL has the device through which it reaches the Windows driver.
     pub wsl_gpu_device: bool,
     pub visible_devices: Option<String>,
+    /// Of the DLLs that CUDA's users need, those that Windows would not find.
+    pub missing_dlls: Vec<String>,
 }
 
 impl Machine {
@@ -296,6 +323,14 @@ impl Machine {
     pub fn described(gpus: &[String], driver: Option<DriverVersion>, os: Option<Os>) -> Result<Self> {
         let describe = |typed: &String| {
             let (name, capability) = match typed.parse::<Capability>() {
+                Ok(capability)
+                    if catalog::generation(capability).is_none() && !catalog::is_newer_capability(capability) =>
+                {
+                    return Err(Error::bad_input(
+                        format!("No card has compute capability {capability}"),
+                        "Check it, or give the card's name.",
+                    ));
+                }
                 Ok(capability) => (format!("GPU with capability {capability}"), capability),
                 Err(_) => catalog::find_card(typed).map(|card| (card.name.clone(), card.capability))?,
             };
@@ -311,6 +346,10 @@ impl Machine {
             detected_by: Some(Detector::Description),
             ..Self::default()
         })
+    }
+
+    pub(crate) fn environment(&self, scope: Scope) -> &Environment {
+        if scope == Scope::User { &self.user_environment } else { &self.system_environment }
     }
 
     pub(crate) fn is_described(&self) -> bool {
@@ -341,7 +380,7 @@ impl Machine {
 
     /// The cuDNN that a toolkit's headers belong to.
     pub(crate) fn cudnn_of(&self, toolkit: &Toolkit) -> Option<&Cudnn> {
-        let inside = self.cudnns.iter().filter(|cudnn| cudnn.path == toolkit.library_dir);
+        let inside = self.cudnns.iter().filter(|cudnn| toolkit.library_dirs().contains(&cudnn.path));
         inside.max_by_key(|cudnn| (cudnn.version == toolkit.cudnn, cudnn.major))
     }
 }

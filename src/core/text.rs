@@ -14,8 +14,10 @@ pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
 /// The candidates that look most like `typed`, best first.
 pub(crate) fn nearest<T>(typed: &str, candidates: impl IntoIterator<Item = (String, T)>) -> Vec<T> {
     let typed: String = typed.chars().take(64).collect();
-    let mut scored: Vec<_> =
-        candidates.into_iter().map(|(key, item)| (strsim::jaro_winkler(&typed, &key), item)).collect();
+    let mut scored: Vec<_> = candidates
+        .into_iter()
+        .map(|(key, item)| (strsim::jaro_winkler(&typed, &key) + f64::from(u8::from(key.ends_with(&typed))), item))
+        .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().take(4).map(|(_, item)| item).collect()
 }

@@ -1,39 +1,29 @@
 //! The wizard. It shows the core's data and sends it choices; all waiting happens on other threads.
 
 mod axis;
+mod browser;
 mod dialogs;
 mod frame;
 mod job;
+mod launch;
 mod pages;
 mod sidebar;
 mod state;
 mod theme;
 mod widgets;
 
-use cuda_setup_core::{Error, Host, Result};
+pub use launch::open;
 pub use state::Wizard;
 
 const TITLE: &str = "CUDA Setup Assistant";
 
-pub fn open(host: Host, mirror: String, trust_mirror: bool) -> Result<()> {
-    let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).unwrap_or_default();
-    let viewport = egui::ViewportBuilder::default()
-        .with_app_id("cuda-setup")
-        .with_icon(icon)
-        .with_inner_size([1000.0, 700.0])
-        .with_min_inner_size([760.0, 480.0]);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native(
-        TITLE,
-        options,
-        Box::new(|creation| Ok(Box::new(Wizard::new(&creation.egui_ctx, host, mirror, trust_mirror)))),
-    )
-    .map_err(|error| {
-        Error::failed(
-            format!("The window could not be opened: {error}"),
-            "The command line does the same: run `cuda-setup check`, then `cuda-setup install`.",
-        )
-    })
+/// What the command line has told the wizard.
+#[derive(Debug, Default)]
+pub struct Opening {
+    pub mirror: String,
+    pub trust_mirror: bool,
+    /// Our folder whose history to open at, as the entry under Apps in Windows' settings asks.
+    pub history_of: Option<std::path::PathBuf>,
 }
 
 impl eframe::App for Wizard {

@@ -1,5 +1,6 @@
 //! What the wizard knows and has been told, and the work that follows from each choice.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use cuda_setup_core::{
     Planner, Request, Result, Source, Subject, Verification,
 };
 
+use super::Opening;
 use super::job::Job;
 use super::pages::Page;
 
@@ -56,6 +58,7 @@ pub enum Closing {
 pub struct Wizard {
     context: egui::Context,
     host: Host,
+    variables: Vec<(OsString, OsString)>,
     planner: Planner,
     /// Nothing is fetched until the user has gone past choosing a version.
     online: bool,
@@ -75,7 +78,17 @@ pub struct Wizard {
 }
 
 impl Wizard {
-    pub fn new(context: &egui::Context, host: Host, mirror: String, trust_mirror: bool) -> Self {
+    /// `variables` are the user's, and `program` is cuda-setup itself.
+    pub fn new(
+        context: &egui::Context,
+        mut variables: Vec<(OsString, OsString)>,
+        program: PathBuf,
+        opening: Opening,
+    ) -> Self {
+        let Opening { mirror, trust_mirror, history_of } = opening;
+        let page = if history_of.is_some() { Page::History } else { Page::Gpu };
+        variables.extend(history_of.map(|folder| ("CUDA_SETUP_HOME".into(), folder.into())));
+        let host = Host::new(variables.clone(), program).in_window();
         super::theme::install(context);
         let mut wizard = Self {
             context: context.clone(),
@@ -83,7 +96,8 @@ impl Wizard {
             host,
             online: false,
             picker: Job::default(),
-            page: Page::Gpu,
+            page,
+            variables,
             furthest: Page::Gpu,
             choice: Choice::default(),
             form: Form { mirror, trust_mirror, ..Form::default() },
@@ -303,9 +317,9 @@ impl Wizard {
     }
 
     pub(super) fn open_link(&mut self, url: &str) {
-        let url = url.to_owned();
+        let (url, variables) = (url.to_owned(), self.variables.clone());
         self.browser.start(&self.context, move |_| {
-            open::that_detached(&url).map_err(|error| {
+            super::browser::open(&url, &variables).map_err(|error| {
                 Error::failed(format!("No browser could be opened: {error}"), format!("Open {url} yourself."))
             })
         });

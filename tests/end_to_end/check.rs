@@ -4,9 +4,14 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::support::archives::{self, library, shared, write_folder};
-use crate::support::{Sandbox, write};
+use crate::support::Sandbox;
+#[cfg(unix)]
+use crate::support::{
+    archives::{self, library, shared, write_folder},
+    write,
+};
 
+#[cfg(unix)]
 fn add_pci_card(sandbox: &Sandbox, device: &str) {
     for (function, class) in [("0", "0x030000\n"), ("1", "0x040300\n")] {
         for (name, value) in [("vendor", "0x10de\n"), ("device", device), ("class", class)] {
@@ -52,7 +57,7 @@ fn calls_that_an_old_driver_lacks_leave_gaps() {
 #[test]
 fn each_rung_answers_when_those_above_it_fail() {
     let mut sandbox = Sandbox::new();
-    sandbox.add_program(Path::new("bin"), "nvidia-smi");
+    sandbox.add_program(Path::new(if cfg!(windows) { "system/Windows/System32" } else { "bin" }), "nvidia-smi");
     sandbox.set("FAKE_SMI", "Driver Version : 550.54.15\nCUDA Version : 12.4\n    Product Name : NVIDIA L4");
     for (faults, detector, capability) in
         [("nvmlInit_v2=999", "driver-api", "8.9"), ("nvmlInit_v2=999,cuInit=999", "nvidia-smi", "8.9")]
@@ -192,4 +197,13 @@ fn a_stub_is_reported_and_not_asked() {
     }
     let run = sandbox.set("LD_LIBRARY_PATH", stubs).run("check --json").exits(1);
     assert_eq!((run.ids()[0].as_str(), &run.json()["detected_by"]), ("stub-library-loaded", &json!("nvml")));
+}
+
+#[test]
+#[cfg(unix)]
+fn libraries_in_use_are_weighed_even_with_no_compiler() {
+    let mut sandbox = Sandbox::bare().with_gpu("GeForce GTX 1080=6.1");
+    write_folder(&sandbox.root.join("cuda"), &shared("lib64", "cudart", "13.0.96", &library(0, 0)));
+    let libraries = sandbox.root.join("cuda/lib64");
+    assert_eq!(first_finding(sandbox.set("LD_LIBRARY_PATH", libraries)), "gpu-too-old");
 }

@@ -7,9 +7,13 @@ use crate::support::archives::{
 };
 use crate::support::{Run, Sandbox, write};
 
-/// A toolkit as NVIDIA's own installer lays it out.
+/// A toolkit as NVIDIA's own installer lays it out. On Windows, changing it takes the elevated step.
 pub fn users_toolkit(sandbox: &Sandbox, version: &str) -> PathBuf {
-    let root = sandbox.system("usr/local/cuda");
+    let root = sandbox.system(if cfg!(windows) {
+        "Program Files/NVIDIA GPU Computing Toolkit/CUDA/v0"
+    } else {
+        "usr/local/cuda"
+    });
     let mut members =
         shared(if cfg!(windows) { "bin" } else { "targets/x86_64-linux/lib" }, "cudart", version, &library(0, 0));
     members.insert("version.txt".into(), text(&format!("CUDA Version {version}")));

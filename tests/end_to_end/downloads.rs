@@ -1,7 +1,7 @@
 //! Downloads against a server that misbehaves.
 
-use crate::support::Fault::{CutOff, IgnoreRange, LoginPage, RedirectToItself, Stall, Status, WrongBytes};
-use crate::support::{Run, Sandbox, archives, wait_until, write};
+use crate::support::Fault::{CutOff, IgnoreRange, LoginPage, RedirectToItself, Status, WrongBytes};
+use crate::support::{Sandbox, archives, write};
 
 const SMALL: &str = "--cuda 13.0.2 --components cuda_cudart --cudnn none --env none";
 
@@ -96,11 +96,13 @@ fn the_systems_proxy_is_used() {
 fn ctrl_c_cancels_a_stalled_download_and_the_next_run_resumes_it() {
     let sandbox = Sandbox::new();
     let before = sandbox.snapshot();
-    sandbox.server.fail("cuda_cudart", &[Stall]);
+    sandbox.server.fail("cuda_cudart", &[crate::support::Fault::Stall]);
     let child = sandbox.start(&format!("{} {SMALL}", Sandbox::INSTALL), &[]);
-    wait_until("the first bytes", || cached_files(&sandbox).iter().any(|file| file.metadata().unwrap().len() > 0));
+    crate::support::wait_until("the first bytes", || {
+        cached_files(&sandbox).iter().any(|file| file.metadata().unwrap().len() > 0)
+    });
     sandbox.command("/bin/sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    Run::from(child.wait_with_output().unwrap()).exits(1).says("Cancelled");
+    crate::support::Run::from(child.wait_with_output().unwrap()).exits(1).says("Cancelled");
     assert!(sandbox.snapshot() == before && sandbox.history().is_empty());
     sandbox.install(SMALL).exits(0);
     assert!(matches!(sandbox.server.requests("cuda_cudart")[..], [0, (1..)]));

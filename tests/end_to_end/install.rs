@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::support::{Fault, Run, Sandbox, wait_until, write};
+use crate::support::{Fault, Sandbox, wait_until, write};
 
 #[track_caller]
 fn default_version(sandbox: &Sandbox) -> Option<String> {
@@ -97,15 +97,14 @@ fn remove_can_be_undone_until_the_space_is_freed() {
 
     sandbox.run("remove 13.0").exits(0);
     sandbox.run("clean --yes").exits(0);
-    assert_eq!(sandbox.history(), ["done", "undone", "final"]);
+    assert_eq!(sandbox.history(), ["final", "undone", "final"]);
     assert!(
         !sandbox.data("cache").exists()
             && !walkdir::WalkDir::new(&sandbox.home)
                 .into_iter()
                 .any(|entry| entry.unwrap().path().ends_with("include"))
     );
-    sandbox.run("undo 3 --yes").exits(2).says("deleted");
-    sandbox.run("undo --yes").exits(0);
+    sandbox.run("undo 1 --yes").exits(2).says("deleted");
     assert_eq!(sandbox.snapshot(), before);
 }
 
@@ -167,9 +166,11 @@ fn an_unwritable_prefix_and_a_full_disk_lose_nothing() {
     sandbox.install("--prefix locked/cuda").exits(2).says("may not write");
     // A limit on the size of files makes writes fail as a full disk does.
     let script = format!("trap '' XFSZ; ulimit -f 64; exec \"$0\" {}", Sandbox::INSTALL);
-    Run::from(sandbox.command("/bin/sh").args(["-c", &script, env!("CARGO_BIN_EXE_cuda-setup")]).output().unwrap())
-        .exits(1)
-        .says("disk is full");
+    crate::support::Run::from(
+        sandbox.command("/bin/sh").args(["-c", &script, env!("CARGO_BIN_EXE_cuda-setup")]).output().unwrap(),
+    )
+    .exits(1)
+    .says("disk is full");
     sandbox
         .server
         .edit_manifest("13.0.2", |manifest| manifest["libcublas"]["linux-x86_64"]["size"] = json!((1_u64 << 40) - 1));
@@ -211,4 +212,33 @@ fn a_toolkit_that_the_user_has_is_used_instead_of_a_new_one() {
         [&json!(null), &json!("9.10.2"), &json!(theirs)]
     );
     assert_eq!(default_version(&sandbox).unwrap(), "12.9");
+}
+
+#[test]
+fn remove_and_clean_delete_nothing_of_the_users() {
+    let mut sandbox = Sandbox::new();
+    let (data, prefix) = (sandbox.root.join("data"), sandbox.home.join("cuda"));
+    let theirs = [data.join("cache/model.bin"), prefix.join("include/thesis.h")];
+    write(&theirs[0], "mine");
+    write(&data.join("env.json"), "{}");
+    sandbox.set("CUDA_SETUP_HOME", &data).install("").exits(2).says("is not ours");
+    std::fs::remove_file(data.join("env.json")).unwrap();
+    sandbox.install("--prefix=~/cuda").exits(0);
+    write(&theirs[1], "mine");
+    sandbox.run("remove 13").exits(0);
+    sandbox.run("clean --yes").exits(0);
+    assert!(theirs.iter().all(|file| file.is_file()));
+    assert_eq!([&prefix, &data.join("cache")].map(|folder| walkdir::WalkDir::new(folder).into_iter().count()), [3, 2]);
+}
+
+#[test]
+fn a_toolkit_that_was_deleted_or_damaged_by_hand_is_noticed() {
+    let sandbox = Sandbox::new();
+    let before = sandbox.snapshot();
+    sandbox.install("").exits(0);
+    std::fs::remove_dir_all(sandbox.toolkit("13.0.2").join("bin")).unwrap();
+    sandbox.install("--cuda 13.0").exits(1).says("install it again");
+    std::fs::remove_dir_all(sandbox.toolkit("13.0.2")).unwrap();
+    sandbox.run("remove 13.0.2").exits(0).says("whose folder is gone");
+    assert_eq!(sandbox.snapshot(), before);
 }

@@ -1,14 +1,19 @@
 //! The real program and the real wizard, in a scratch home folder, against a loopback server and
 //! the doubles in `tests/doubles`.
 
+mod all_users;
 mod check;
 mod cudnn;
 mod downloads;
 mod install;
+#[cfg(unix)]
+mod launcher;
 mod plan;
 mod real_binaries;
 #[cfg(unix)]
 mod shells;
 mod support;
 mod verify;
+#[cfg(windows)]
+mod windows;
 mod wizard;

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::support::{Run, Sandbox, write};
+use crate::support::Sandbox;
+#[cfg(unix)]
+use crate::support::{Run, write};
 
 fn folder(variable: &str) -> PathBuf {
     std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set")).into()
@@ -65,4 +67,27 @@ fn the_real_driver_with_no_kernel_module_is_not_loaded() {
         .says("cuInit returned error 100");
     assert_eq!(run.ids(), ["driver-not-loaded"]);
     assert_eq!(run.json()["driver"]["max_cuda"], "12.2");
+}
+
+#[test]
+#[cfg(windows)]
+#[ignore = "needs NVIDIA's binaries"]
+fn the_real_windows_toolkit_answers_and_loads() {
+    let sandbox = Sandbox::bare();
+    sandbox.server.serve(folder("CUDA_SETUP_REAL_MIRROR"));
+    let before = sandbox.snapshot();
+    sandbox
+        .install("--cuda 13.0.2 --cudnn 9.14.0 --components cuda_nvcc")
+        .exits(0)
+        .says("9.14.0 from")
+        .says("cudart64_13.dll");
+    sandbox.run("run --cuda 13.0 -- nvcc -V").exits(0).says("release 13.0");
+    let older = crate::cudnn::users_toolkit(&sandbox, "12.4.127");
+    sandbox
+        .run_on("cudnn --yes", &[&sandbox.toolkit("13.0.2"), "--toolkit".as_ref(), &older])
+        .exits(1)
+        .says("built for CUDA 13");
+    std::fs::remove_dir_all(sandbox.system("Program Files/NVIDIA GPU Computing Toolkit")).unwrap();
+    sandbox.run("undo --yes").exits(0);
+    assert_eq!(sandbox.snapshot(), before);
 }

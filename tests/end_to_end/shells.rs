@@ -25,7 +25,7 @@ fn seen(sandbox: &Sandbox, shell: &str, mode: &str, name: &str) -> String {
 fn sets_up_and_takes_back(shell: &str, modes: &[&str]) {
     let mut sandbox = Sandbox::with_home(AWKWARD_HOME).with_gpu("NVIDIA L4=8.9");
     write(&sandbox.home.join(".profile"), ". ~/.bashrc\nPATH=/mine:$PATH\n");
-    write(&sandbox.home.join(".zshrc"), "");
+    write(&sandbox.home.join(".zshrc"), "PATH=/mine:$PATH\n");
     sandbox.set("SHELL", Path::new("/bin").join(shell));
     // Let the shell make its own files first.
     assert_eq!(seen(&sandbox, shell, "-i", "CUDA_HOME"), "");
@@ -75,10 +75,13 @@ fn a_linked_file_stays_linked_and_later_edits_stay_too() {
     write(&real, "first=1\r\n");
     std::fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
     symlink(&real, &link).unwrap();
+    std::fs::hard_link(&real, sandbox.home.join("twin")).unwrap();
     sandbox.install("").exits(0);
     std::fs::write(&real, std::fs::read_to_string(&real).unwrap() + "later=2\n").unwrap();
     sandbox.run("undo --yes").exits(0);
-    assert_eq!(std::fs::read_to_string(&real).unwrap(), "first=1\r\nlater=2\n");
+    for name in [&real, &sandbox.home.join("twin")] {
+        assert_eq!(std::fs::read_to_string(name).unwrap(), "first=1\r\nlater=2\n");
+    }
     assert!(link.is_symlink() && real.metadata().unwrap().permissions().mode() & 0o777 == 0o640);
 }
 

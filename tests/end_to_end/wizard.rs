@@ -2,29 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
-use cuda_setup::gui::Wizard;
-use cuda_setup_core::Host;
+use cuda_setup::gui::{Opening, Wizard};
 use egui::Role;
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use crate::support::{Fault, Sandbox, wait_until, write};
 
-struct Window(Harness<'static, Wizard>);
+pub struct Window(Harness<'static, Wizard>);
 
 impl Window {
-    fn open(sandbox: &Sandbox, trust_mirror: bool) -> Self {
-        let host = Host::new(sandbox.variables.clone(), env!("CARGO_BIN_EXE_cuda-setup").into());
+    pub fn open(sandbox: &Sandbox, trust_mirror: bool) -> Self {
+        let (variables, program) =
+            (sandbox.variables.clone().into_iter().collect(), env!("CARGO_BIN_EXE_cuda-setup").into());
+        let opening = Opening { mirror: sandbox.server.url.clone(), trust_mirror, history_of: None };
         // Tall enough that nothing has to be scrolled to.
         let builder = Harness::builder().with_size([1000.0, 2400.0]);
-        Self(
-            builder.build_eframe(|creation| {
-                Wizard::new(&creation.egui_ctx, host, sandbox.server.url.clone(), trust_mirror)
-            }),
-        )
+        Self(builder.build_eframe(|creation| Wizard::new(&creation.egui_ctx, variables, program, opening)))
     }
 
-    fn sees(&mut self, text: &str) -> &mut Self {
+    pub fn sees(&mut self, text: &str) -> &mut Self {
         wait_until(text, || {
             self.0.step();
             self.0.query_all_by_label_contains(text).next().is_some()
@@ -36,7 +33,7 @@ impl Window {
         self.0.query_all_by_label(label).any(|node| !node.accesskit_node().is_disabled())
     }
 
-    fn click(&mut self, label: &str) -> &mut Self {
+    pub fn click(&mut self, label: &str) -> &mut Self {
         wait_until(label, || {
             self.0.run_steps(3);
             self.is_enabled(label)

@@ -1,25 +1,31 @@
-//! Writes the env scripts, and the lines that make shells read them.
+//! Makes a setting take effect: through scripts and start-up files on Linux, and the registry on Windows.
 
 use std::path::PathBuf;
 
-use crate::env::{EntryChange, LineChange, LineEdit, SCRIPT_NAMES, Setting, script_files};
-use crate::error::Result;
-use crate::journal::{Change, Journal, Transaction};
-use crate::progress::{Phase, Progress};
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone)]
+use crate::env::{EntryChange, LineChange, LineEdit, PathEdit, SCRIPT_NAMES, Setting, Value, script_files};
+use crate::error::{Error, Result};
+use crate::journal::{Change, Transaction};
+use crate::machine::Os;
+
+/// The most that Windows allows in one variable.
+const PATH_LIMIT: usize = 32_767;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct SetEnvironment {
     pub data_dir: PathBuf,
     /// The setting that the plan started from.
     pub before: Setting,
     pub setting: Setting,
+    /// For Windows.
+    pub path: PathEdit,
+    /// For Linux.
     pub lines: Vec<LineChange>,
 }
 
 impl SetEnvironment {
-    pub(super) fn run(&self, journal: &Journal, transaction: &mut Transaction<'_>, progress: &Progress) -> Result<()> {
-        let task = progress.add("Environment");
-        task.begin(Phase::Working, 0, None);
+    pub(super) fn run(&self, transaction: &mut Transaction<'_>) -> Result<()> {
         if Setting::read(&self.data_dir) != self.before {
             return Err(super::outdated());
         }
@@ -29,31 +35,59 @@ impl SetEnvironment {
             let staged = transaction.scratch_folder(&self.data_dir)?;
             for (name, content) in script_files(&self.setting)? {
                 crate::files::write_atomically(&staged.join(name), &content)?;
-                crate::sys::make_public(&staged.join(name), false)?;
             }
             transaction.merge([(staged, self.data_dir.clone())])?;
         }
-        for change in &self.lines {
-            match change.change {
-                EntryChange::Removed => transaction.remove_line(as_added(journal, change)?)?,
-                _ => transaction.add_line(&change.path, &change.line)?,
-            }
+        let history = transaction.journal().all_changes()?;
+        if cfg!(windows) { self.write_registry(&history, transaction) } else { self.edit_files(&history, transaction) }
+    }
+
+    fn edit_files(&self, history: &[Change], transaction: &mut Transaction<'_>) -> Result<()> {
+        for LineChange { path, line, change } in &self.lines {
+            // How the line was added tells what else to take out with it.
+            let as_added = history.iter().rev().find_map(|earlier| match earlier {
+                Change::LineAdded(edit) if (&edit.path, &edit.line) == (path, line) => Some(edit.clone()),
+                _ => None,
+            });
+            match change {
+                EntryChange::Removed => transaction.remove_line(&as_added.unwrap_or(LineEdit {
+                    path: path.clone(),
+                    line: line.clone(),
+                    created: false,
+                    breaks: 0,
+                })),
+                _ => transaction.add_line(path, line),
+            }?;
         }
-        task.finish();
+        Ok(())
+    }
+
+    fn write_registry(&self, history: &[Change], transaction: &mut Transaction<'_>) -> Result<()> {
+        edit_path(&self.path, transaction)?;
+        let scalars = self.setting.scalars(Os::Windows);
+        for (name, root) in &scalars {
+            transaction.set_variable(name, |_| Ok(Some(Value::plain(&root.to_string_lossy()))))?;
+        }
+        for (name, _) in
+            self.before.scalars(Os::Windows).iter().filter(|(name, _)| scalars.iter().all(|(kept, _)| kept != name))
+        {
+            // It goes back to what it was before our first change, unless somebody has set it since.
+            let unwind = |value, change: &Change| match change {
+                Change::Variable { name: its, before, after } if its == name && *after == value => before.clone(),
+                _ => value,
+            };
+            transaction.set_variable(name, |current| Ok(history.iter().rev().fold(current.cloned(), unwind)))?;
+        }
         Ok(())
     }
 }
 
-/// How the line was added, which tells what else to take out with it.
-fn as_added(journal: &Journal, line: &LineChange) -> Result<LineEdit> {
-    for entry in journal.entries()?.iter().rev() {
-        for change in journal.changes(entry.id)? {
-            if let Change::LineAdded(edit) = change
-                && (&edit.path, &edit.line) == (&line.path, &line.line)
-            {
-                return Ok(edit);
-            }
-        }
-    }
-    Ok(LineEdit { path: line.path.clone(), line: line.line.clone(), created: false, breaks: 0 })
+pub(super) fn edit_path(edit: &PathEdit, transaction: &mut Transaction<'_>) -> Result<()> {
+    transaction.set_variable("PATH", |current| match edit.apply(current) {
+        Some(longer) if longer.units().len() >= PATH_LIMIT => Err(Error::failed(
+            format!("PATH would be longer than the {PATH_LIMIT} characters that Windows allows"),
+            "Remove entries that you no longer need, or install with --env none.",
+        )),
+        edited => Ok(edited),
+    })
 }

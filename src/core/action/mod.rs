@@ -1,29 +1,76 @@
 //! Carries a plan out.
 
 mod add_files;
+mod apps_entry;
+mod elevated;
 mod environment;
+mod place;
+mod remove;
 mod stage;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub(crate) use add_files::{AddFiles, ComponentArchive, CudnnSupply};
+pub(crate) use elevated::{FLAG as ELEVATED_FLAG, serve as serve_elevated, undo as undo_elevated};
 pub(crate) use environment::SetEnvironment;
-use serde::Serialize;
+pub(crate) use place::Placement;
+use serde::{Deserialize, Serialize};
 
+use crate::env::PathEdit;
 use crate::error::{Error, Result};
 use crate::files::{delete, nearest_existing};
-use crate::host::Host;
+use crate::host::{Host, Scope};
 use crate::journal::{EntryState, Header, Journal, Transaction};
 use crate::plan::{Plan, undo_target};
 use crate::progress::{Phase, Progress};
 
-#[derive(Debug, Clone)]
-pub(crate) enum Action {
-    AddFiles(Box<AddFiles>),
+/// One change, made the same way whether by this process or by an elevated one.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) enum Operation {
+    /// Moves what has been staged into a toolkit.
+    Place(Placement),
     SetEnvironment(SetEnvironment),
+    EditPath(PathEdit),
     RemoveToolkit(PathBuf),
+}
+
+impl Operation {
+    fn run(&self, staging: Option<&Path>, transaction: &mut Transaction<'_>) -> Result<()> {
+        match self {
+            Self::Place(placement) => placement.run(staging.ok_or_else(outdated)?, transaction),
+            Self::SetEnvironment(change) => change.run(transaction),
+            Self::EditPath(edit) => environment::edit_path(edit, transaction),
+            Self::RemoveToolkit(root) => remove::toolkit(root, transaction),
+        }
+    }
+}
+
+/// What applying a plan does.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Actions {
+    /// What is downloaded and unpacked first. That never needs elevation.
+    pub files: Option<Box<AddFiles>>,
+    own: Vec<Operation>,
+    /// These run last, all behind one prompt.
+    elevated: Vec<Operation>,
+    pub upkeep: Option<Upkeep>,
+}
+
+/// Work on the journal itself, which is not an entry of it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Upkeep {
     Undo(u32),
     Clean,
+}
+
+impl Actions {
+    pub fn push(&mut self, scope: Scope, operation: Operation) {
+        if scope == Scope::System { &mut self.elevated } else { &mut self.own }.push(operation);
+    }
+
+    pub fn needs_elevation(&self) -> bool {
+        !self.elevated.is_empty()
+    }
 }
 
 /// What applying a plan did.
@@ -47,14 +94,22 @@ pub fn apply(host: &Host, plan: &Plan, progress: &Progress) -> Result<Outcome> {
     }
     refuse_sudo(host)?;
     let journal = Journal::locked(host)?;
-    let outcome = match plan.actions[..] {
-        [Action::Undo(id)] => undo(&journal, id, progress),
-        [Action::Clean] => clean(host, &journal),
-        _ => change(host, &journal, plan, progress),
+    let outcome = match plan.actions.upkeep {
+        Some(Upkeep::Undo(id)) => undo(&journal, id, progress),
+        Some(Upkeep::Clean) => clean(&journal).map(|()| Outcome::default()),
+        None => change(&journal, plan, progress),
     };
-    // Several entries share this folder, so none of them can own it. It goes once it is empty.
-    _ = std::fs::remove_dir(host.toolkits_dir()?);
+    tidy_up(host);
+    if cfg!(windows) {
+        apps_entry::update(&journal);
+        crate::sys::announce_environment();
+    }
     outcome
+}
+
+/// Several entries share this folder, so none of them can own it. It goes once it is empty.
+fn tidy_up(host: &Host) {
+    _ = host.toolkits_dir().map(std::fs::remove_dir);
 }
 
 fn refuse_sudo(host: &Host) -> Result<()> {
@@ -62,35 +117,44 @@ fn refuse_sudo(host: &Host) -> Result<()> {
     {
         return Err(Error::bad_input(
             "Under sudo this would leave root's files in your home folder",
-            "Run it without sudo. It needs no root.",
+            "Run it without sudo. It asks for root itself, for just the step that needs it.",
         ));
     }
     Ok(())
 }
 
-fn change(host: &Host, journal: &Journal, plan: &Plan, progress: &Progress) -> Result<Outcome> {
+fn change(journal: &Journal, plan: &Plan, progress: &Progress) -> Result<Outcome> {
     if let Some(entry) = journal.entries()?.iter().find(|entry| entry.state == EntryState::Interrupted) {
         return Err(Error::failed(
             format!("This was interrupted: {}", entry.summary),
             "Roll it back first: `cuda-setup undo`, or History in the wizard.",
         ));
     }
+    let Actions { files, own, elevated, .. } = &plan.actions;
     let header = Header {
         time: jiff::Timestamp::now(),
         summary: plan.title.clone(),
         request: plan.request.clone(),
         toolkit: plan.toolkit.as_ref().map(|toolkit| toolkit.path.clone()),
-        environment: plan.actions.iter().any(|action| matches!(action, Action::SetEnvironment(_))),
+        environment: own
+            .iter()
+            .chain(elevated)
+            .any(|operation| matches!(operation, Operation::SetEnvironment(_) | Operation::EditPath(_))),
+        token: None,
     };
     let entry = Transaction::run(journal, &header, |transaction| {
-        for action in &plan.actions {
-            match action {
-                Action::AddFiles(files) => files.run(host, transaction, progress)?,
-                Action::SetEnvironment(change) => change.run(journal, transaction, progress)?,
-                Action::RemoveToolkit(root) => transaction.set_aside(root)?,
-                Action::Undo(_) | Action::Clean => unreachable!("these are plans of their own"),
-            }
+        let staging = files.as_ref().map(|files| files.stage(transaction, progress)).transpose()?;
+        let task = progress.add("Putting it in place");
+        task.begin(Phase::Working, 0, None);
+        for operation in own {
             progress.check()?;
+            operation.run(staging.as_deref(), transaction)?;
+        }
+        task.finish();
+        progress.check()?;
+        if !elevated.is_empty() {
+            let staging = staging.filter(|_| elevated.iter().any(|operation| matches!(operation, Operation::Place(_))));
+            elevated::change(transaction, &header, elevated, staging, progress)?;
         }
         Ok(())
     })?;
@@ -98,20 +162,40 @@ fn change(host: &Host, journal: &Journal, plan: &Plan, progress: &Progress) -> R
 }
 
 fn undo(journal: &Journal, id: u32, progress: &Progress) -> Result<Outcome> {
-    let task = progress.add("Taking it back");
-    task.begin(Phase::Working, 0, None);
-    let notes = undo_target(&journal.entries()?, Some(id))?.map(|entry| journal.undo(entry)).transpose()?;
+    let (entries, task) = (journal.entries()?, progress.add("Taking it back"));
+    let Some(entry) = undo_target(&entries, Some(id))? else { return Ok(Outcome::default()) };
+    // A progress bar would draw over sudo's question.
+    if journal.elevated_part(entry.id)?.is_none() {
+        task.begin(Phase::Working, 0, None);
+    }
+    let notes = journal.undo(entry)?;
     task.finish();
-    Ok(Outcome { entry: None, notes: notes.unwrap_or_default() })
+    Ok(Outcome { entry: None, notes })
 }
 
-fn clean(host: &Host, journal: &Journal) -> Result<Outcome> {
-    delete(&host.cache_dir()?)?;
-    for (entry, folder) in journal.removed_toolkits()? {
-        journal.finalize(&entry)?;
-        delete(&folder)?;
+fn clean(journal: &Journal) -> Result<()> {
+    let host = journal.host();
+    if host.scope() == Scope::User && !Journal::of(&host.for_system())?.removed_toolkits()?.is_empty() {
+        elevated::clean(host)?;
     }
-    Ok(Outcome::default())
+    crate::source::cache_contents(&host.cache_dir()?).iter().try_for_each(|path| delete(path))?;
+    _ = std::fs::remove_dir(host.cache_dir()?);
+    let removed = journal.removed_toolkits()?;
+    // What came before a removal that is final cannot be undone either: it would bring back settings for files that are gone.
+    let mut settled = Vec::new();
+    for entry in
+        journal.entries()?.into_iter().rev().filter(|entry| matches!(entry.state, EntryState::Done | EntryState::Final))
+    {
+        if entry.state == EntryState::Final
+            || removed.iter().any(|(removal, _)| removal.id == entry.id)
+            || journal.elevated_part(entry.id)?.is_some_and(|part| part.state == EntryState::Final)
+            || settled.iter().any(|later| entry.overlaps(later))
+        {
+            journal.finalize(&entry)?;
+            settled.push(entry);
+        }
+    }
+    Ok(removed.iter().flat_map(|(_, parts)| parts).try_for_each(|part| delete(part))?)
 }
 
 /// The error for a plan that another cuda-setup has overtaken.

@@ -123,12 +123,13 @@ pub(crate) fn find_card(typed: &str) -> Result<&'static Card> {
         Some(found) => Err(Error::bad_input(
             format!("{typed:?} could be several cards"),
             format!(
-                "Give the full name or the capability: {}.",
-                list(found.iter().map(|card| format!("{} ({})", card.name, card.capability)))
+                "Give its full name, or just its capability: {}.",
+                list(found.iter().map(|card| format!("{} for the {}", card.capability, card.name)))
             ),
         )),
         None => {
-            let similar = nearest(&key, cards().iter().rev().map(|card| (closest_key(card, &key), &card.name)));
+            let mut similar = nearest(&key, cards().iter().rev().map(|card| (closest_key(card, &key), &card.name)));
+            similar.dedup();
             Err(Error::bad_input(
                 format!("{typed:?} is not a card that we know"),
                 format!(

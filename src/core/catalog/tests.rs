@@ -90,7 +90,7 @@ fn cards_are_found_as_people_type_them() {
 fn an_unclear_name_gets_suggestions() {
     for (typed, suggestion) in [
         ("RTX 4000", "RTX 4000 Ada"),
-        ("GT 730", "(3.5)"),
+        ("GT 730", "3.5 for"),
         ("titan x", "Pascal"),
         ("RTX 4095", "RTX 4090"),
         ("", "8.6"),

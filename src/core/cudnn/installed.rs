@@ -17,8 +17,11 @@ fn libraries_in(folder: &Path) -> Vec<(PathBuf, CudnnFile)> {
 
 /// The versions in the headers that go with a library folder, the unversioned header's first.
 fn header_versions(folder: &Path) -> impl Iterator<Item = CudnnVersion> {
-    let includes = ["../include", "../../include", "../../include/x86_64-linux-gnu"]
-        .map(|relative| resolved(&folder.join(relative)));
+    // cuDNN's Windows installer pairs `bin\X.Y` and `bin\X.Y\x64` with `include\X.Y`.
+    let paired = folder.ancestors().take(2).filter(|cuda| cuda.parent().is_some_and(|bin| bin.ends_with("bin")));
+    let paired = paired.map(|cuda| cuda.join("../../include").join(name_of(cuda)));
+    let usual = ["../include", "../../include", "../../include/x86_64-linux-gnu"].map(|relative| folder.join(relative));
+    let includes: Vec<_> = paired.chain(usual).map(|include| resolved(&include)).collect();
     let names = ["cudnn_version.h", "cudnn.h", "cudnn_version_v9.h", "cudnn_version_v8.h", "cudnn_v7.h"];
     includes
         .into_iter()
@@ -38,6 +41,7 @@ pub(crate) fn installed_in(folder: &Path) -> Vec<Cudnn> {
             major,
             version: in_name.or_else(|| header_versions(folder).find(|version| version.major == major)),
             path: folder.to_owned(),
+            has_zlib: folder.join(crate::diagnose::ZLIB).is_file(),
             built_for: part(core_part(major), major).and_then(|path| binary::read(&path)?.built_for),
             missing_parts: missing_parts(major, &libraries.iter().map(|(_, file)| file)),
         })

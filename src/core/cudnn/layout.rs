@@ -7,8 +7,9 @@ use super::names::CudnnFile;
 use crate::error::Result;
 use crate::files::{children, distinct, name_of, resolved};
 use crate::machine::{Os, Toolkit};
+use crate::version::CudaSeries;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Layout {
     headers: PathBuf,
     shared: PathBuf,
@@ -17,14 +18,18 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// For a toolkit that is made from NVIDIA's archives.
-    pub fn of_archives(root: &Path, os: Os) -> Self {
-        let (shared, link) = if os == Os::Windows { ("bin", "lib/x64") } else { ("lib", "lib") };
+    pub fn of_archives(root: &Path, series: CudaSeries, os: Os) -> Self {
+        let (shared, link) = (os.library_folder(series), if os == Os::Windows { "lib/x64" } else { "lib" });
         Self { headers: os.join(root, "include"), shared: os.join(root, shared), link: os.join(root, link) }
     }
 
     pub fn of(toolkit: &Toolkit, os: Os) -> Self {
         let link = if os == Os::Windows { os.join(&toolkit.path, "lib/x64") } else { toolkit.library_dir.clone() };
         Self { headers: toolkit.include_dir.clone(), shared: toolkit.library_dir.clone(), link }
+    }
+
+    pub fn folders(&self) -> [&PathBuf; 3] {
+        [&self.headers, &self.shared, &self.link]
     }
 
     pub fn described(&self) -> Vec<(String, PathBuf)> {
@@ -58,7 +63,7 @@ impl Layout {
     /// The files that would mix with a cuDNN of this major version. Libraries of other majors
     /// stay, since programs that were built with them still ask for them.
     pub fn superseded_by(&self, major: u32) -> Vec<PathBuf> {
-        let folders = distinct([&self.headers, &self.shared, &self.link].map(|folder| resolved(folder)));
+        let folders = distinct(self.folders().into_iter().flat_map(|folder| super::folders_beside(&resolved(folder))));
         let mixes = |path: &PathBuf| {
             CudnnFile::named(name_of(path)).is_some_and(|file| file.major().is_none_or(|its| its == major))
         };

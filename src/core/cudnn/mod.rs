@@ -12,6 +12,11 @@ pub(crate) use package::{CudnnPackage, Supplied, selector};
 
 use crate::version::{CudaSeries, CudnnVersion};
 
+/// A toolkit's library folder, and `bin` too if that is `bin\x64`.
+pub(crate) fn folders_beside(library_dir: &std::path::Path) -> Vec<std::path::PathBuf> {
+    library_dir.ancestors().take(if library_dir.ends_with("bin/x64") { 2 } else { 1 }).map(Into::into).collect()
+}
+
 /// The number in a C header's `#define NAME 123`.
 pub(crate) fn defined(header: &str, name: &str) -> Option<u32> {
     header.lines().find_map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {

@@ -52,7 +52,7 @@ impl Supplied {
         }
         let cache = host.cache_dir()?;
         fs_err::create_dir_all(&cache)?;
-        let unpacked = tempfile::Builder::new().prefix("cudnn-").tempdir_in(cache)?;
+        let unpacked = tempfile::Builder::new().prefix(crate::source::UNPACKED_PREFIX).tempdir_in(cache)?;
         let label = origin.display().to_string();
         let members = archive::unpack(origin, &label, unpacked.path(), &selector(), task)?;
         let package = CudnnPackage::examine(unpacked.path(), &label, os)?;

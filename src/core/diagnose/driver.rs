@@ -1,12 +1,10 @@
 //! Why CUDA cannot reach a card: the card, the driver, or what stands between them.
 
-use crate::catalog;
+use super::advice::{driver_advice, unfit_driver};
 use crate::finding::{Finding, FindingId as Id, Severity};
 use crate::machine::{Detector, Fault, Machine, Os};
 use crate::text::list;
-use crate::version::DriverVersion;
 
-const DRIVERS_PAGE: &str = "https://www.nvidia.com/drivers";
 const PASS_THE_GPU_IN: &str = "Start the container with `--gpus all` (Podman: `--device nvidia.com/gpu=all`). The host needs the \
                                driver and the NVIDIA Container Toolkit. Do not install a driver inside the container.";
 
@@ -19,7 +17,17 @@ pub(crate) fn driver_findings(machine: &Machine) -> Vec<Finding> {
         )];
     }
     if machine.is_described() {
-        return unfit_driver(machine).into_iter().collect();
+        let undescribed = || {
+            Finding::info(
+                Id::DriverMissing,
+                "No driver was described, so only the card was weighed",
+                "Add --driver with the number that nvidia-smi shows.",
+            )
+        };
+        return unfit_driver(machine)
+            .or_else(|| (machine.driver.is_none() && !machine.gpus.is_empty()).then(undescribed))
+            .into_iter()
+            .collect();
     }
     let evidence = || machine.failed_attempts.iter().map(|attempt| format!("{}: {}", attempt.detector, attempt.detail));
     if matches!(machine.detected_by, None | Some(Detector::Pci)) {
@@ -38,6 +46,8 @@ pub(crate) fn driver_findings(machine: &Machine) -> Vec<Finding> {
     if saw(machine, &[Fault::NoCudaLibrary]) {
         let fix = if machine.system.container {
             "Start the container with NVIDIA_DRIVER_CAPABILITIES=compute,utility."
+        } else if machine.os == Os::Windows {
+            "Install NVIDIA's driver again."
         } else {
             "Install the driver's CUDA library from the same source as the driver (on Debian it is `libcuda1`), or reinstall the driver."
         };
@@ -90,11 +100,15 @@ fn root_cause(machine: &Machine) -> Finding {
         Finding::error(
             Id::DriverNoPermission,
             "This account is not allowed to use the GPU",
-            "Join the group that owns /dev/nvidia0 (often `video`), then log in again. On a cluster, ask the scheduler for a GPU.",
+            if machine.os == Os::Windows {
+                "Ask the machine's administrator for access to it."
+            } else {
+                "Join the group that owns /dev/nvidia0 (often `video`), then log in again. On a cluster, ask the scheduler for a GPU."
+            },
         )
     } else if let Some(unfit) = unfit_driver(machine) {
         unfit
-    } else if has_libraries {
+    } else if has_libraries || (machine.os == Os::Windows && machine.driver.is_some()) {
         not_loaded(machine)
     } else if has_card || system.kernel_module.is_some() {
         let nouveau = if uses_nouveau(machine) { " The nouveau driver that runs it now cannot run CUDA." } else { "" };
@@ -189,53 +203,6 @@ fn not_loaded(machine: &Machine) -> Finding {
     Finding::error(Id::DriverNotLoaded, "NVIDIA's driver is installed, but it is not loaded", fix)
 }
 
-/// The card that was dropped first, and the last branch that supports it.
-fn oldest_card(machine: &Machine) -> Option<(&str, u32)> {
-    let limits = machine
-        .gpus
-        .iter()
-        .filter_map(|gpu| Some((gpu.name.as_str(), catalog::last_driver_branch(gpu.compute_capability?)?)));
-    limits.min_by_key(|(_, branch)| *branch)
-}
-
-fn unfit_driver(machine: &Machine) -> Option<Finding> {
-    dropped_by_driver(machine).or_else(|| older_than_card(machine))
-}
-
-fn older_than_card(machine: &Machine) -> Option<Finding> {
-    let driver = machine.driver_version()?;
-    machine.gpus.iter().find_map(|gpu| {
-        let capability = gpu.compute_capability?;
-        // The catalog's first series is newer than the cards that it starts with.
-        let (_, first) = catalog::series()
-            .iter()
-            .enumerate()
-            .find(|(_, info)| info.supports(capability))
-            .filter(|(index, _)| *index > 0)?;
-        let needed = DriverVersion::of_branch(first.driver_branch);
-        (!driver.meets(&needed)).then(|| {
-            Finding::error(
-                Id::DriverTooOld,
-                format!("Driver {driver} is older than the {}", gpu.name),
-                driver_advice(machine, Some(&needed)),
-            )
-        })
-    })
-}
-
-fn dropped_by_driver(machine: &Machine) -> Option<Finding> {
-    let (name, last) = oldest_card(machine)?;
-    let driver = machine.driver_version()?;
-    // Numbers run ahead inside a branch, so only the start of a later branch proves anything.
-    catalog::series().iter().any(|info| info.driver_branch > last && info.driver_branch <= driver.branch()).then(|| {
-        Finding::error(
-            Id::GpuTooOld,
-            format!("Driver {driver} no longer supports the {name}"),
-            driver_advice(machine, None),
-        )
-    })
-}
-
 fn hidden(machine: &Machine) -> Option<Finding> {
     let hidden: Vec<_> = machine.gpus.iter().filter(|gpu| gpu.hidden).map(|gpu| &gpu.name).collect();
     let value = machine.system.visible_devices.as_ref().filter(|_| !hidden.is_empty())?;
@@ -246,26 +213,4 @@ fn hidden(machine: &Machine) -> Option<Finding> {
     };
     let fix = "Unless that is meant, unset the variable and remove it from wherever it is set, such as your shell's start-up files.";
     Some(Finding::new(severity, Id::GpuHidden, summary, fix).with_evidence([format!("CUDA_VISIBLE_DEVICES={value:?}")]))
-}
-
-/// How to get a driver, at least `needed`, that still supports every card.
-pub(crate) fn driver_advice(machine: &Machine, needed: Option<&DriverVersion>) -> String {
-    let which = match (oldest_card(machine), needed) {
-        (Some((name, last)), Some(needed)) if needed.branch() > last => {
-            return format!("Do not update the driver for this: the {name} has no support after the {last} branch.");
-        }
-        (Some((name, last)), _) => {
-            format!("NVIDIA's newest driver of the {last} branch (later branches drop the {name})")
-        }
-        (None, Some(needed)) => format!("NVIDIA's driver {needed} or newer"),
-        (None, None) => "NVIDIA's current driver".into(),
-    };
-    match machine.os {
-        Os::Wsl => format!(
-            "On Windows, install {which} from {DRIVERS_PAGE}, then run `wsl --shutdown`. Never install a Linux driver in WSL."
-        ),
-        Os::Windows => format!("Install {which} from {DRIVERS_PAGE}, then restart."),
-        Os::Linux if machine.system.container => format!("On the host, install {which}, then restart it."),
-        Os::Linux => format!("Install {which} with your distribution's driver tool or packages, then restart."),
-    }
 }

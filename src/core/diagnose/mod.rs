@@ -1,11 +1,15 @@
 //! Turns a [`Machine`] into findings. It reads nothing else, so it serves any machine.
 
+mod advice;
 mod driver;
 #[cfg(test)]
 mod tests;
 mod toolkits;
+mod windows;
 
-pub(crate) use driver::{driver_advice, driver_findings};
+pub(crate) use advice::{driver_advice, is_dropped};
+pub(crate) use driver::driver_findings;
+pub(crate) use windows::{VC_RUNTIME, ZLIB, shadowed_by_machine, untidy_path, vc_runtime_missing, zlib_missing};
 
 use crate::finding::{Finding, FindingId};
 use crate::machine::Machine;
@@ -21,6 +25,7 @@ pub fn diagnose(machine: &Machine) -> Vec<Finding> {
     if !machine.is_described() {
         findings.extend(toolkits::findings(machine, gpu_usable));
     }
+    findings.extend(windows::findings(machine));
     findings.extend(journal_finding(machine));
     findings.sort_by_key(|finding| finding.severity);
     findings

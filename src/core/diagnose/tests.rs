@@ -51,3 +51,17 @@ fn a_machine_survives_being_stored() {
     let restored: Machine = serde_json::from_str(&serde_json::to_string(&machine).unwrap()).unwrap();
     assert_eq!(restored, machine);
 }
+
+#[test]
+fn an_old_second_card_never_costs_the_main_one_its_driver() {
+    let findings = diagnose(&machine("RTX 4090+K80", "550", Os::Linux));
+    assert!(findings.len() == 1 && !findings[0].is_error() && findings[0].fix.contains("left out"), "{findings:?}");
+    let fix = diagnose(&machine("RTX 4090+K80", "470.82", Os::Linux)).remove(0).fix;
+    assert!(fix.contains("520 or newer") && fix.contains("lose the Tesla K80"), "{fix}");
+}
+
+#[test]
+fn wsl_needs_pascal() {
+    assert_eq!(diagnose(&machine("GTX 970", "560.94", Os::Wsl))[0].id, FindingId::GpuTooOld);
+    assert_eq!(diagnose(&machine("GTX 1060", "560.94", Os::Wsl)), []);
+}

@@ -8,7 +8,13 @@ use crate::text::list;
 /// `gpu_usable` is false when something more basic is wrong, which makes a toolkit beside the point.
 pub(super) fn findings(machine: &Machine, gpu_usable: bool) -> Vec<Finding> {
     let mut findings = Vec::new();
-    match machine.active_toolkit() {
+    let provides_runtime = |toolkit: &&Toolkit| {
+        machine
+            .libraries
+            .iter()
+            .any(|library| library.name.contains("cudart") && library.path.starts_with(&toolkit.path))
+    };
+    match machine.active_toolkit().or_else(|| machine.toolkits.iter().find(provides_runtime)) {
         Some(active) => {
             if gpu_usable {
                 findings.extend(crate::plan::toolkit_findings(machine, active));
@@ -23,7 +29,9 @@ pub(super) fn findings(machine: &Machine, gpu_usable: bool) -> Vec<Finding> {
         )),
         None => {}
     }
-    findings.extend(not_on_path(machine));
+    if super::windows::default_shadowed(machine).is_none() {
+        findings.extend(not_on_path(machine));
+    }
     findings.extend(cuda_home(machine));
     findings.extend(stub(machine));
     findings.extend(machine.cudnns.iter().filter(|cudnn| !cudnn.missing_parts.is_empty()).map(|cudnn| {

@@ -35,6 +35,23 @@ pub(super) fn has_line(content: &[u8], line: &str) -> bool {
     find(content, line).is_some()
 }
 
+/// Whether the user has put the line alone into a block, which the shell does not allow to be empty.
+fn is_whole_block(content: &[u8], line: &Range<usize>) -> bool {
+    let words = |bytes: &[u8]| {
+        let text = String::from_utf8_lossy(bytes);
+        text.lines()
+            .flat_map(|line| line.split('#').next().unwrap_or_default().split([' ', '\t', ';']))
+            .filter(|word| !word.is_empty())
+            .map(String::from)
+            .collect::<Vec<_>>()
+    };
+    let is_one_of = |word: Option<&String>, list: &[&str]| word.is_some_and(|word| list.contains(&word.as_str()));
+    let before = words(&content[..line.start]);
+    is_one_of(before.last(), &["&&", "||"])
+        || (is_one_of(before.last(), &["then", "else", "do", "{", "("])
+            && is_one_of(words(&content[line.end..]).first(), &["fi", "else", "elif", "done", "}", ")"]))
+}
+
 fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     Ok(path.exists().then(|| fs_err::read(path)).transpose()?)
 }
@@ -78,7 +95,7 @@ impl LineEdit {
         let Some(mut content) = read(&self.path)? else { return Ok(None) };
         let length = content.len();
         let mut only_cut = true;
-        while let Some(mut range) = find(&content, &self.line) {
+        while let Some(mut range) = find(&content, &self.line).filter(|range| !is_whole_block(&content, range)) {
             let is_last = range.end == content.len();
             if is_last && content[..range.start].ends_with(&b"\n".repeat(self.breaks)) {
                 range.start -= self.breaks;
@@ -88,10 +105,13 @@ impl LineEdit {
         }
         if content.is_empty() && self.created && !self.path.is_symlink() {
             fs_err::remove_file(&self.path)?;
-        } else if !only_cut {
+        } else if !only_cut && crate::sys::is_replaceable(&self.path) {
             write_atomically(&resolved(&self.path), &content)?;
         } else if content.len() < length {
-            let file = fs_err::OpenOptions::new().write(true).open(&self.path)?;
+            let mut file = fs_err::OpenOptions::new().write(true).open(&self.path)?;
+            if !only_cut {
+                file.write_all(&content)?;
+            }
             file.set_len(content.len() as u64)?;
             file.sync_all()?;
         }
@@ -139,7 +159,11 @@ mod tests {
     #[test]
     fn a_line_that_the_user_has_built_on_is_left_whole() {
         let (_folder, edit) = added_to(b"");
-        for theirs in [format!("true && {LINE}\n"), format!("if true; then\n  {LINE}\nfi\n")] {
+        for theirs in [
+            format!("true && {LINE}\n"),
+            format!("if true; then\n  {LINE}\nfi\n"),
+            format!("if true; then # note\n{LINE}\n\nfi\n"),
+        ] {
             fs_err::write(&edit.path, &theirs).unwrap();
             assert!(edit.remove().unwrap().is_some());
             assert_eq!(fs_err::read_to_string(&edit.path).unwrap(), theirs);

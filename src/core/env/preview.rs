@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Setting, UserEnvironment};
+use super::{Environment, PathEdit, Setting, entry_key};
+use crate::host::Scope;
 use crate::machine::Os;
 
 /// What happens to an entry or a line.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum EntryChange {
@@ -46,12 +47,21 @@ pub struct PathEntry {
 pub struct VariableChange {
     /// Its name.
     pub name: String,
+    /// Whether it is the variable of all users, not the user's own.
+    pub for_all_users: bool,
     /// Its entries in their new order, with those that go.
     pub entries: Vec<PathEntry>,
 }
 
+impl VariableChange {
+    /// Its name, and whose it is.
+    pub fn title(&self) -> String {
+        if self.for_all_users { format!("{} of all users", self.name) } else { self.name.clone() }
+    }
+}
+
 /// A line in a shell's start-up file.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LineChange {
     /// The file.
@@ -70,34 +80,80 @@ pub struct EnvironmentPreview {
     pub variables: Vec<VariableChange>,
     /// The start-up files that change.
     pub files: Vec<LineChange>,
+    /// Whether there is anything for [`EnvChoice::fix_shadowing`](crate::EnvChoice) to do.
+    pub can_fix_shadowing: bool,
+    /// Whether there is anything for [`EnvChoice::clean_path`](crate::EnvChoice) to do.
+    pub can_clean: bool,
 }
 
 impl EnvironmentPreview {
-    pub(crate) fn new(user: &UserEnvironment, after: &Setting, os: Os) -> Self {
-        let paths = after.search_paths(os).into_iter().zip(user.setting.search_paths(os));
-        let mut variables: Vec<_> =
-            paths.map(|((name, new), (_, old))| search_path(user, name, &old, &new, os)).collect();
-        let (old, new) = (user.setting.scalars(os), after.scalars(os));
-        for (name, value) in new.iter().chain(old.iter().filter(|(name, _)| !new.iter().any(|(kept, _)| kept == name)))
-        {
-            let ours_before = old.iter().find(|(earlier, _)| earlier == name).map(|(_, value)| text(value));
-            let before = ours_before.or_else(|| user.variables.get(name).cloned());
-            let after = Some(text(value)).filter(|_| new.iter().any(|(kept, _)| kept == name));
+    /// `windows_path` is the edit that gives the setting there.
+    pub(crate) fn new(now: &Environment, scope: Scope, after: &Setting, windows_path: &PathEdit, os: Os) -> Self {
+        let texts = |folders: Vec<PathBuf>| folders.iter().map(|folder| text(folder)).collect::<Vec<_>>();
+        let paths = after.search_paths(os).into_iter().zip(now.setting.search_paths(os));
+        let mut variables: Vec<_> = paths
+            .map(|((name, new), (_, old))| {
+                let (old, front) = (texts(old), texts(new));
+                let remove = old.iter().filter(|folder| !front.contains(folder)).cloned().collect();
+                let edit = if os == Os::Windows {
+                    windows_path.clone()
+                } else {
+                    PathEdit { front, remove, ..PathEdit::default() }
+                };
+                // On Linux this process may predate what we have set.
+                let present = if os == Os::Windows {
+                    now.entries(name, os)
+                } else {
+                    [old.clone(), now.entries(name, os).into_iter().filter(|entry| !old.contains(entry)).collect()]
+                        .concat()
+                };
+                (name.to_owned(), search_path(now, &present, &edit, os))
+            })
+            .collect();
+        let (old, new) = (now.setting.scalars(os), after.scalars(os));
+        let value_in = |list: &[(String, PathBuf)], name: &str| {
+            list.iter().find(|(its, _)| its == name).map(|(_, value)| text(value))
+        };
+        for (name, _) in new.iter().chain(old.iter().filter(|(name, _)| value_in(&new, name).is_none())) {
+            let before =
+                value_in(&old, name).filter(|_| os != Os::Windows).or_else(|| now.variables.get(name).cloned());
+            let after = value_in(&new, name);
             if before != after {
                 let entries = before
-                    .map(|text| entry(text, EntryChange::Removed))
+                    .map(|text| entry(text, EntryChange::Removed, None))
                     .into_iter()
-                    .chain(after.map(|text| entry(text, EntryChange::Added)));
-                variables.push(VariableChange { name: name.clone(), entries: entries.collect() });
+                    .chain(after.map(|text| entry(text, EntryChange::Added, None)));
+                variables.push((name.clone(), entries.collect()));
             }
         }
-        variables.retain(|variable| variable.entries.iter().any(|entry| entry.change != EntryChange::Kept));
         let change = if after.is_empty() { EntryChange::Removed } else { EntryChange::Added };
-        let edited = user.shell_files.iter().filter(|file| file.writable && file.has_line == after.is_empty());
-        Self {
-            variables,
-            files: edited.map(|file| LineChange { path: file.path.clone(), line: file.line.clone(), change }).collect(),
-        }
+        let edited = now.shell_files.iter().filter(|file| file.writable && file.has_line == after.is_empty());
+        let files =
+            edited.map(|file| LineChange { path: file.path.clone(), line: file.line.clone(), change }).collect();
+        Self { files, ..Self::of_variables(scope, variables) }
+    }
+
+    /// For an edit of Windows' `PATH` alone.
+    pub(crate) fn of_edit(now: &Environment, scope: Scope, edit: &PathEdit) -> Self {
+        Self::of_variables(
+            scope,
+            vec![("PATH".into(), search_path(now, &now.entries("PATH", Os::Windows), edit, Os::Windows))],
+        )
+    }
+
+    fn of_variables(scope: Scope, mut variables: Vec<(String, Vec<PathEntry>)>) -> Self {
+        variables.retain(|(_, entries)| entries.iter().any(|entry| entry.change != EntryChange::Kept));
+        let variables = variables.into_iter().map(|(name, entries)| VariableChange {
+            name,
+            for_all_users: scope == Scope::System,
+            entries,
+        });
+        Self { variables: variables.collect(), ..Self::default() }
+    }
+
+    pub(crate) fn extend(&mut self, more: Self) {
+        self.variables.extend(more.variables);
+        self.files.extend(more.files);
     }
 }
 
@@ -105,32 +161,40 @@ fn text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
-fn entry(text: String, change: EntryChange) -> PathEntry {
-    PathEntry { text, change, note: None }
+fn entry(text: String, change: EntryChange, note: Option<&str>) -> PathEntry {
+    PathEntry { text, change, note: note.map(String::from) }
 }
 
-fn search_path(user: &UserEnvironment, name: &str, old: &[PathBuf], new: &[PathBuf], os: Os) -> VariableChange {
-    let ours = |folder: &PathBuf| {
-        entry(text(folder), if old.contains(folder) { EntryChange::Kept } else { EntryChange::Added })
+fn search_path(now: &Environment, present: &[String], edit: &PathEdit, os: Os) -> Vec<PathEntry> {
+    let same =
+        |one: &str, other: &str| if os == Os::Windows { entry_key(one) == entry_key(other) } else { one == other };
+    let has = |list: &[String], wanted: &str| list.iter().any(|entry| same(entry, wanted));
+    let ours = |(index, folder): (usize, &String)| {
+        let in_place = present.get(index).is_some_and(|entry| same(entry, folder));
+        entry(
+            folder.clone(),
+            if in_place { EntryChange::Kept } else { EntryChange::Added },
+            (!in_place && has(present, folder)).then_some("moves here"),
+        )
     };
-    let mut entries: Vec<_> = new.iter().map(ours).collect();
-    entries.extend(
-        old.iter().filter(|folder| !new.contains(folder)).map(|folder| entry(text(folder), EntryChange::Removed)),
-    );
-    let ours = entries.len();
-    let separator = if os == Os::Windows { ';' } else { ':' };
-    for theirs in user.variables.get(name).into_iter().flat_map(|value| value.split(separator)) {
-        let note = match entries.iter().position(|earlier| earlier.text == theirs) {
-            Some(index) if index < ours => continue,
-            _ if theirs.is_empty() => Some("empty, which means the current folder"),
-            Some(_) => Some("a duplicate"),
-            None if user.dead_entries.iter().any(|dead| dead == theirs) => Some("does not exist"),
-            None if !new.is_empty() && user.cuda_entries.iter().any(|cuda| cuda == theirs) => {
-                Some("has another CUDA, which now comes second")
-            }
-            None => None,
+    let mut entries: Vec<_> = edit.front.iter().enumerate().map(ours).collect();
+    for (index, theirs) in present.iter().enumerate().filter(|(_, entry)| !has(&edit.front, entry)) {
+        let repeated = has(&present[..index], theirs);
+        let goes = has(&edit.remove, theirs) || (repeated && has(&edit.thin_out, theirs));
+        let note = match () {
+            () if theirs.is_empty() => (os != Os::Windows).then_some("empty, which means the current folder"),
+            () if now.dead_entries.contains(theirs) => Some("does not exist"),
+            () if repeated => Some("a duplicate"),
+            () => (!goes && !edit.front.is_empty() && now.cuda_entries.contains_key(theirs))
+                .then_some("has another CUDA, which now comes second"),
         };
-        entries.push(PathEntry { text: theirs.to_owned(), change: EntryChange::Kept, note: note.map(String::from) });
+        entries.push(entry(theirs.clone(), if goes { EntryChange::Removed } else { EntryChange::Kept }, note));
     }
-    VariableChange { name: name.to_owned(), entries }
+    entries.extend(
+        edit.back
+            .iter()
+            .filter(|folder| !has(present, folder))
+            .map(|folder| entry(folder.clone(), EntryChange::Added, None)),
+    );
+    entries
 }

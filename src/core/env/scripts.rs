@@ -36,13 +36,26 @@ const FISH_PREPEND: &str = r"function _cuda_setup_prepend --argument-names name 
 end
 ";
 
+/// A file of the user's in our folder that has one of our names. `CUDA_SETUP_HOME` makes that possible.
+pub(super) fn foreign_file(data_dir: &Path) -> Option<std::path::PathBuf> {
+    let is_ours = |text: String| text.starts_with(NOTICE) || text.contains("\"toolkits\"");
+    FILE_NAMES
+        .iter()
+        .map(|name| data_dir.join(name))
+        .find(|path| crate::files::read_text(path).is_some_and(|text| !is_ours(text)))
+}
+
 /// Search paths have no way to escape these.
 pub(crate) fn check_folder_name(folder: &Path, os: Os) -> Result<()> {
     let forbidden: &[char] = if os == Os::Windows { &[';', '"'] } else { &[':', ';'] };
-    let loader_word =
-        |text: &str| os != Os::Windows && ["$ORIGIN", "$LIB", "$PLATFORM", "${"].iter().any(|word| text.contains(word));
+    let is_expanded = |text: &str| match os {
+        Os::Windows => {
+            text.trim_start_matches("%LOCALAPPDATA%").trim_start_matches("%ProgramFiles%").matches('%').count() > 1
+        }
+        _ => ["$ORIGIN", "$LIB", "$PLATFORM", "${"].iter().any(|word| text.contains(word)),
+    };
     match folder.to_str() {
-        Some(text) if !text.contains(forbidden) && !text.contains(char::is_control) && !loader_word(text) => Ok(()),
+        Some(text) if !text.contains(forbidden) && !text.contains(char::is_control) && !is_expanded(text) => Ok(()),
         _ => Err(Error::bad_input(
             format!("The folder {:?} cannot go on a search path", folder.to_string_lossy()),
             format!("Choose a folder whose name is plain text without {} or {}.", forbidden[0], forbidden[1]),
@@ -50,7 +63,7 @@ pub(crate) fn check_folder_name(folder: &Path, os: Os) -> Result<()> {
     }
 }
 
-pub(super) fn quote_sh(path: &Path) -> String {
+pub(crate) fn quote_sh(path: &Path) -> String {
     format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"))
 }
 
@@ -59,7 +72,11 @@ pub(super) fn quote_fish(path: &Path) -> String {
 }
 
 /// The files in our own folder that hold a setting, with their content.
-pub(crate) fn files(setting: &Setting) -> Result<[(&'static str, Vec<u8>); 3]> {
+pub(crate) fn files(setting: &Setting) -> Result<Vec<(&'static str, Vec<u8>)>> {
+    let stored = (setting::FILE_NAME, crate::files::to_stored(setting)?);
+    if cfg!(windows) {
+        return Ok(vec![stored]);
+    }
     let (mut sh, mut fish) = (format!("{NOTICE}{SH_PREPEND}"), format!("{NOTICE}{FISH_PREPEND}"));
     for (name, folders) in setting.search_paths(Os::Linux) {
         for folder in folders.iter().rev() {
@@ -77,5 +94,5 @@ pub(crate) fn files(setting: &Setting) -> Result<[(&'static str, Vec<u8>); 3]> {
     }
     sh += "unset -f _cuda_setup_prepend\nunset _cuda_setup_list\n";
     fish += "functions --erase _cuda_setup_prepend\n";
-    Ok([(SH, sh.into()), (FISH, fish.into()), (setting::FILE_NAME, crate::files::to_stored(setting)?)])
+    Ok(vec![(SH, sh.into()), (FISH, fish.into()), stored])
 }

@@ -11,32 +11,34 @@ use crate::version::CudaSeries;
 
 pub(super) const FILE_NAME: &str = "env.json";
 
-/// One toolkit's folders.
+/// One toolkit's part in the environment.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Exposure {
     pub root: PathBuf,
-    series: CudaSeries,
+    pub series: CudaSeries,
     libraries: Vec<PathBuf>,
     /// The default toolkit also gives its programs, `CUDA_HOME` and `CUDA_PATH`.
-    default: bool,
+    pub default: bool,
+    /// Whether it has Windows' `CUDA_PATH_VX_Y`, which outlasts being the default.
+    versioned: bool,
 }
 
 impl Exposure {
     /// For a toolkit of ours, which need not exist yet.
     pub fn ours(root: &Path, series: CudaSeries, os: Os, default: bool) -> Self {
-        // CUDA 13 and cuDNN 9.18 moved their DLLs from the first folder to the second.
-        let folders: &[&str] = if os == Os::Windows { &["bin", "bin/x64"] } else { &["lib64"] };
+        let folder = if os == Os::Windows { os.library_folder(series) } else { "lib64" };
         Self {
             root: root.to_owned(),
             series,
-            libraries: folders.iter().map(|folder| os.join(root, folder)).collect(),
+            libraries: vec![os.join(root, folder)],
             default,
+            versioned: default && os == Os::Windows,
         }
     }
 
     pub fn of(toolkit: &Toolkit, os: Os, default: bool) -> Self {
         let usual = Self::ours(&toolkit.path, toolkit.version.series(), os, default);
-        if toolkit.origin == Origin::CudaSetup || os == Os::Windows {
+        if toolkit.origin == Origin::CudaSetup {
             usual
         } else {
             Self { libraries: vec![toolkit.library_dir.clone()], ..usual }
@@ -59,23 +61,37 @@ impl Setting {
         self.toolkits.is_empty()
     }
 
+    pub fn toolkits(&self) -> &[Exposure] {
+        &self.toolkits
+    }
+
     pub fn roots(&self) -> impl Iterator<Item = &Path> {
         self.toolkits.iter().map(|toolkit| toolkit.root.as_path())
     }
 
-    pub fn is_default(&self, root: &Path) -> bool {
-        self.toolkits.iter().any(|toolkit| toolkit.default && toolkit.root == root)
+    pub fn default_toolkit(&self) -> Option<&Exposure> {
+        self.toolkits.iter().find(|toolkit| toolkit.default)
     }
 
     /// A new default takes the place of the old one. Libraries alone displace nothing.
-    pub fn with(&self, added: Exposure) -> Self {
-        if !added.default && self.roots().any(|root| root == added.root) {
+    pub fn with(&self, mut added: Exposure) -> Self {
+        let earlier = self.toolkits.iter().find(|toolkit| toolkit.root == added.root);
+        if earlier.is_some_and(|earlier| !earlier.libraries.is_empty() && (earlier.default || !added.default)) {
             return self.clone();
         }
+        added.versioned |= earlier.is_some_and(|earlier| earlier.versioned);
         let mut toolkits = self.without(&added.root).toolkits;
-        toolkits.retain(|toolkit| !(toolkit.default && added.default));
+        for toolkit in toolkits.iter_mut().filter(|toolkit| toolkit.default && added.default) {
+            (toolkit.default, toolkit.libraries) = (false, Vec::new());
+        }
+        toolkits.retain(|toolkit| toolkit.versioned || !toolkit.libraries.is_empty());
         toolkits.insert(0, added);
         Self { toolkits }
+    }
+
+    /// Makes a toolkit the default, and puts its libraries ahead of all others.
+    pub fn led_by(&self, default: Exposure) -> Self {
+        self.without(&default.root).with(default)
     }
 
     pub fn without(&self, root: &Path) -> Self {
@@ -84,25 +100,30 @@ impl Setting {
 
     /// The folders that go to the front of each search path, in order.
     pub fn search_paths(&self, os: Os) -> Vec<(&'static str, Vec<PathBuf>)> {
-        let libraries = self.toolkits.iter().flat_map(|toolkit| toolkit.libraries.clone()).collect();
-        if os == Os::Windows {
-            return vec![("PATH", libraries)];
+        let mut programs: Vec<_> =
+            self.default_toolkit().map(|toolkit| os.join(&toolkit.root, "bin")).into_iter().collect();
+        let libraries: Vec<_> = self.toolkits.iter().flat_map(|toolkit| toolkit.libraries.clone()).collect();
+        if os != Os::Windows {
+            return vec![("PATH", programs), (LIBRARY_PATH, libraries)];
         }
-        let programs =
-            self.toolkits.iter().filter(|toolkit| toolkit.default).map(|toolkit| os.join(&toolkit.root, "bin"));
-        vec![("PATH", programs.collect()), (LIBRARY_PATH, libraries)]
+        programs.retain(|folder| !libraries.contains(folder));
+        vec![("PATH", [programs, libraries].concat())]
     }
 
-    /// The variables that name the default toolkit.
+    /// The variables that name a toolkit's root.
     pub fn scalars(&self, os: Os) -> Vec<(String, PathBuf)> {
-        let Some(toolkit) = self.toolkits.iter().find(|toolkit| toolkit.default) else { return Vec::new() };
-        let versioned =
-            (os == Os::Windows).then(|| format!("CUDA_PATH_V{}_{}", toolkit.series.major, toolkit.series.minor));
-        ["CUDA_HOME".to_owned(), "CUDA_PATH".to_owned()]
+        let default = self
+            .default_toolkit()
             .into_iter()
-            .chain(versioned)
-            .map(|name| (name, toolkit.root.clone()))
-            .collect()
+            .flat_map(|toolkit| ["CUDA_HOME", "CUDA_PATH"].map(|name| (name.to_owned(), toolkit.root.clone())));
+        let mut scalars: Vec<_> = default.collect();
+        for toolkit in self.toolkits.iter().filter(|toolkit| toolkit.versioned && os == Os::Windows) {
+            let name = format!("CUDA_PATH_V{}_{}", toolkit.series.major, toolkit.series.minor);
+            if scalars.iter().all(|(taken, _)| *taken != name) {
+                scalars.push((name, toolkit.root.clone()));
+            }
+        }
+        scalars
     }
 
     /// The host as it would be with this setting on top.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::scripts::{quote_fish, quote_sh};
-use super::{LIBRARY_PATH, VARIABLES};
+use super::{LIBRARY_PATH, is_ours};
 use crate::files::name_of;
 use crate::host::Host;
 use crate::probe::Loader;
@@ -23,10 +23,13 @@ pub(crate) fn own_variables() -> Vec<(OsString, OsString)> {
 /// A desktop session comes from a login shell, and a terminal in it is an interactive one.
 /// `container` keeps this process's search paths, as each new shell of a container gets the image's.
 pub(crate) fn new_terminal(host: &Host, container: bool) -> Result<Host, String> {
+    if cfg!(windows) {
+        return Ok(super::registry::rebuilt(host));
+    }
     // ARGV0 comes from the AppImage runtime, and zsh would pass it on as each program's name.
     let mut clean = host.without(&["ARGV0", "CONDA_PREFIX", "CONDA_SHLVL", "CONDA_DEFAULT_ENV", "VIRTUAL_ENV"]);
     if !container {
-        clean = clean.without(&VARIABLES);
+        clean = clean.keeping(|name| !is_ours(name));
         clean.set_var("PATH", BASE_PATH);
         // Where the driver is found only through the library path, the session must provide that.
         let loader = Loader::of(host);

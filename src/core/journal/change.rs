@@ -9,10 +9,13 @@ use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
-use crate::env::LineEdit;
+use crate::env::{LineEdit, Value, registry, revert_path};
 use crate::error::{Error, Result};
 use crate::files::{children, delete, is_real_dir, name_of, occupied};
+use crate::host::Host;
 use crate::sys;
+
+const KEPT_FILES_NAMED: usize = 8;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
@@ -35,6 +38,16 @@ pub(crate) enum Change {
     },
     LineAdded(LineEdit),
     LineRemoved(LineEdit),
+    /// A variable in the Windows registry. No value means that it is not set.
+    Variable {
+        name: String,
+        before: Option<Value>,
+        after: Option<Value>,
+    },
+    /// A step that an elevated process made, and recorded in its own journal under this token.
+    Elevated {
+        token: String,
+    },
 }
 
 /// Enough to tell whether something is still as we left it.
@@ -61,10 +74,10 @@ impl Stamp {
 }
 
 /// Goes from the newest change to the oldest, and carries on past one that fails.
-pub(super) fn revert_all(changes: &[Change]) -> Result<Vec<String>> {
+pub(super) fn revert_all(host: &Host, changes: &[Change]) -> Result<Vec<String>> {
     let (mut left, mut first_error) = (Left::default(), None);
     for change in changes.iter().rev() {
-        if let Err(error) = change.revert(&mut left) {
+        if let Err(error) = change.revert(host, &mut left) {
             first_error.get_or_insert(error);
         }
     }
@@ -74,7 +87,15 @@ pub(super) fn revert_all(changes: &[Change]) -> Result<Vec<String>> {
             "Put that right, then run `cuda-setup undo` to finish.",
         ));
     }
-    let kept = left.files.iter().map(|path| format!("Kept {}, which was added or changed since", path.display()));
+    let kept = left
+        .files
+        .iter()
+        .take(KEPT_FILES_NAMED)
+        .map(|path| format!("Kept {}, which was added or changed since", path.display()));
+    let more = left.files.len().checked_sub(KEPT_FILES_NAMED).filter(|more| *more > 0);
+    let kept = kept.chain(more.map(|more| {
+        format!("Kept {more} more files for the same reason. If none of them is yours, delete their folder")
+    }));
     Ok(kept.chain(left.notes).collect())
 }
 
@@ -85,7 +106,16 @@ struct Left {
 }
 
 impl Change {
-    fn revert(&self, left: &mut Left) -> Result<()> {
+    /// Every file and folder that it put there.
+    pub fn created(&self) -> Vec<PathBuf> {
+        match self {
+            Self::CreatedFolder { path } => vec![path.clone()],
+            Self::Placed { path, items } => items.iter().map(|(relative, _)| below(path, relative)).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn revert(&self, host: &Host, left: &mut Left) -> Result<()> {
         match self {
             Self::Scratch { path } => delete(path)?,
             Self::CreatedFolder { path } => remove_if_empty(path)?,
@@ -101,6 +131,22 @@ impl Change {
             }
             Self::LineAdded(edit) => left.notes.extend(edit.remove()?),
             Self::LineRemoved(edit) => edit.restore()?,
+            Self::Variable { name, before, after } => {
+                let current = registry::read(host, name)?;
+                let reverted = match name.as_str() {
+                    "PATH" => revert_path(before.as_ref(), after.as_ref(), current.as_ref()),
+                    _ if current == *after || current == *before => before.clone(),
+                    _ => {
+                        left.notes.push(format!("Kept {name}, which was changed since"));
+                        current.clone()
+                    }
+                };
+                if reverted != current {
+                    registry::write(host, name, reverted.as_ref())?;
+                }
+            }
+            // The journal has seen to this before all else.
+            Self::Elevated { .. } => {}
         }
         Ok(())
     }
@@ -130,7 +176,19 @@ pub(crate) fn undo_steps(changes: &[Change]) -> Vec<String> {
             count => format!("{verb} {count} files in {folder}"),
         }
     };
-    groups.into_iter().map(describe).collect()
+    let variables =
+        changes.iter().filter_map(|change| if let Change::Variable { name, .. } = change { Some(name) } else { None });
+    let variables = crate::text::list(variables.collect::<std::collections::BTreeSet<_>>());
+    (!variables.is_empty())
+        .then(|| format!("Take back our changes to {variables}"))
+        .into_iter()
+        .chain(groups.into_iter().map(describe))
+        .collect()
+}
+
+/// Unlike `join`, this adds no slash when the item is the root itself.
+fn below(root: &Path, relative: &Path) -> PathBuf {
+    root.components().chain(relative.components()).collect()
 }
 
 fn remove_if_empty(folder: &Path) -> io::Result<()> {
@@ -138,7 +196,7 @@ fn remove_if_empty(folder: &Path) -> io::Result<()> {
 }
 
 fn take_away(root: &Path, items: &[(PathBuf, Stamp)], left: &mut Left) -> Result<()> {
-    let locate = |relative: &Path| root.components().chain(relative.components()).collect::<PathBuf>();
+    let locate = |relative: &Path| below(root, relative);
     // If a folder of ours has become a link, what lies beyond it is somebody else's.
     let replaced: Vec<_> =
         items.iter().filter(|(relative, stamp)| *stamp == Stamp::Folder && locate(relative).is_symlink()).collect();
@@ -154,7 +212,7 @@ fn take_away(root: &Path, items: &[(PathBuf, Stamp)], left: &mut Left) -> Result
                 left.files.extend(children(&path).into_iter().filter(|child| !ours.contains(child)));
                 remove_if_empty(&path)?;
             }
-            _ => fs_err::remove_file(&path)?,
+            _ => sys::remove_file(&path)?,
         }
     }
     Ok(())

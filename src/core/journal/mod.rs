@@ -75,6 +75,9 @@ pub(crate) struct Header {
     pub request: Request,
     pub toolkit: Option<PathBuf>,
     pub environment: bool,
+    /// In the administrators' journal, what ties an entry to the user's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -100,6 +103,8 @@ pub struct HistoryEntry {
     #[serde(skip)]
     environment: bool,
     #[serde(skip)]
+    pub(crate) token: Option<String>,
+    #[serde(skip)]
     stage: Stage,
 }
 
@@ -120,10 +125,12 @@ impl HistoryEntry {
         matches!(self.state, EntryState::Done | EntryState::Interrupted)
     }
 
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        (self.environment && other.environment) || (self.toolkit.is_some() && self.toolkit == other.toolkit)
+    }
+
     pub(crate) fn depends_on(&self, earlier: &Self) -> bool {
-        let overlaps =
-            (self.environment && earlier.environment) || (self.toolkit.is_some() && self.toolkit == earlier.toolkit);
-        self.id > earlier.id && self.can_be_undone() && overlaps
+        self.id > earlier.id && self.can_be_undone() && self.overlaps(earlier)
     }
 }
 
@@ -137,6 +144,7 @@ pub(crate) fn busy() -> Error {
 }
 
 pub(crate) struct Journal {
+    host: Host,
     folder: PathBuf,
     /// Held by the one process that may change things.
     lock: Option<std::fs::File>,
@@ -151,7 +159,15 @@ impl Drop for Journal {
 
 impl Journal {
     pub fn of(host: &Host) -> Result<Self> {
-        Ok(Self { folder: host.data_dir()?.join("journal"), lock: None })
+        Ok(Self { host: host.clone(), folder: host.data_dir()?.join("journal"), lock: None })
+    }
+
+    pub fn host(&self) -> &Host {
+        &self.host
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     pub fn locked(host: &Host) -> Result<Self> {
@@ -191,7 +207,7 @@ impl Journal {
         for id in self.ids() {
             let folder = self.entry_folder(id);
             let Some(stage) = Stage::ALL.into_iter().find(|stage| stage.file_in(&folder).exists()) else { continue };
-            let Header { time, summary, request, toolkit, environment } = read_stored(&stage.file_in(&folder))?;
+            let Header { time, summary, request, toolkit, environment, token } = read_stored(&stage.file_in(&folder))?;
             let state = match stage {
                 Stage::Doing | Stage::Undoing if self.is_busy() => EntryState::Running,
                 Stage::Doing | Stage::Undoing => EntryState::Interrupted,
@@ -199,7 +215,7 @@ impl Journal {
                 Stage::Undone => EntryState::Undone,
                 Stage::Final => EntryState::Final,
             };
-            entries.push(HistoryEntry { id, summary, state, toolkit, time, request, environment, stage });
+            entries.push(HistoryEntry { id, summary, state, toolkit, time, request, environment, token, stage });
         }
         Ok(entries)
     }
@@ -208,7 +224,32 @@ impl Journal {
         Ok(read_stored::<Changes<_>>(&self.entry_folder(id).join(CHANGES_FILE))?.changes)
     }
 
+    /// The changes that are in force, oldest first.
+    pub fn all_changes(&self) -> Result<Vec<Change>> {
+        let in_force = self.entries()?.into_iter().filter(|entry| matches!(entry.stage, Stage::Done | Stage::Final));
+        Ok(in_force.map(|entry| self.changes(entry.id)).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// An entry's counterpart in the administrators' journal, unless that has been undone.
+    pub fn elevated_part(&self, id: u32) -> Result<Option<HistoryEntry>> {
+        let token = self
+            .changes(id)?
+            .into_iter()
+            .find_map(|change| if let Change::Elevated { token } = change { Some(token) } else { None });
+        let entries = if token.is_some() { Self::of(&self.host.for_system())?.entries()? } else { Vec::new() };
+        Ok(entries.into_iter().find(|entry| entry.token == token && entry.state != EntryState::Undone))
+    }
+
+    /// The elevated part goes first, so that nothing has changed if the prompt is declined.
+    fn undo_elevated_part(&self, id: u32) -> Result<Vec<String>> {
+        let token = self.elevated_part(id)?.and_then(|part| part.token);
+        token.map_or(Ok(Vec::new()), |token| crate::action::undo_elevated(&self.host, &token))
+    }
+
     fn advance(&self, id: u32, from: Stage, to: Stage) -> Result<()> {
+        if from == to {
+            return Ok(());
+        }
         let folder = self.entry_folder(id);
         crate::sys::rename(&from.file_in(&folder), &to.file_in(&folder))?;
         crate::sys::sync_folder(&folder);
@@ -222,14 +263,17 @@ impl Journal {
             return self.roll_back(entry.id, &changes);
         }
         self.advance(entry.id, entry.stage, Stage::Undoing)?;
-        let notes = change::revert_all(&changes)?;
+        let mut notes = self
+            .undo_elevated_part(entry.id)
+            .inspect_err(|_| _ = self.advance(entry.id, Stage::Undoing, entry.stage))?;
+        notes.extend(change::revert_all(&self.host, &changes)?);
         self.advance(entry.id, Stage::Undoing, Stage::Undone)?;
         Ok(notes)
     }
 
     /// Takes back an entry that never finished. It leaves no trace, unless it still holds a file.
     fn roll_back(&self, id: u32, changes: &[Change]) -> Result<Vec<String>> {
-        let notes = change::revert_all(changes)?;
+        let notes = [self.undo_elevated_part(id)?, change::revert_all(&self.host, changes)?].concat();
         if notes.is_empty() { self.forget(id) } else { self.advance(id, Stage::Doing, Stage::Undone) }?;
         Ok(notes)
     }
@@ -240,19 +284,23 @@ impl Journal {
         Ok(crate::files::delete(&folder)?)
     }
 
-    /// The toolkits that `remove` has set aside, with their entries.
-    pub fn removed_toolkits(&self) -> Result<Vec<(HistoryEntry, PathBuf)>> {
+    /// The removals whose files are still kept, with those files.
+    pub fn removed_toolkits(&self) -> Result<Vec<(HistoryEntry, Vec<PathBuf>)>> {
         let mut found = Vec::new();
         for entry in self.entries()? {
-            if matches!((&entry.request, entry.stage), (Request::Remove(_), Stage::Done | Stage::Final)) {
-                found.extend(self.changes(entry.id)?.into_iter().filter_map(|change| match change {
-                    Change::SetAside { path, aside } if Some(&path) == entry.toolkit.as_ref() && aside.exists() => {
-                        Some((entry.clone(), aside))
+            if let (Request::Remove(_), Stage::Done | Stage::Final, Some(root)) =
+                (&entry.request, entry.stage, &entry.toolkit)
+            {
+                let kept = |change| match change {
+                    Change::SetAside { path, aside } if path.starts_with(root) && crate::files::occupied(&aside) => {
+                        Some(aside)
                     }
                     _ => None,
-                }));
+                };
+                found.push((entry.clone(), self.changes(entry.id)?.into_iter().filter_map(kept).collect::<Vec<_>>()));
             }
         }
+        found.retain(|(_, parts)| !parts.is_empty());
         Ok(found)
     }
 

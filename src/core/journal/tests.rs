@@ -34,6 +34,7 @@ impl Bench {
             request: Request::Clean,
             toolkit: None,
             environment: false,
+            token: None,
         };
         Transaction::run(&self.journal, &header, |transaction| {
             let staged = transaction.scratch_folder(&self.path(""))?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::change::{Change, Stamp};
 use super::{CHANGES_FILE, Changes, Header, Journal, Stage};
-use crate::env::LineEdit;
+use crate::env::{LineEdit, Value, registry};
 use crate::error::{Error, Result};
 use crate::files::{children, delete, is_real_dir, occupied, to_stored, write_atomically};
 use crate::sys;
@@ -56,6 +56,10 @@ impl<'a> Transaction<'a> {
         }
         self.journal.advance(self.id, Stage::Doing, Stage::Done)?;
         Ok(Some(self.id))
+    }
+
+    pub fn journal(&self) -> &'a Journal {
+        self.journal
     }
 
     fn folder(&self) -> PathBuf {
@@ -144,9 +148,31 @@ impl<'a> Transaction<'a> {
         edit.add()
     }
 
-    pub fn remove_line(&mut self, edit: LineEdit) -> Result<()> {
+    pub fn remove_line(&mut self, edit: &LineEdit) -> Result<()> {
         self.record([Change::LineRemoved(edit.clone())])?;
         edit.remove().map(drop)
+    }
+
+    /// Edits a variable in the registry, starting from what is there at this moment.
+    pub fn set_variable(
+        &mut self,
+        name: &str,
+        edit: impl FnOnce(Option<&Value>) -> Result<Option<Value>>,
+    ) -> Result<()> {
+        let before = registry::read(self.journal.host(), name)?;
+        let after = edit(before.as_ref())?;
+        if after != before {
+            self.record([Change::Variable { name: name.to_owned(), before, after: after.clone() }])?;
+            registry::write(self.journal.host(), name, after.as_ref())?;
+        }
+        Ok(())
+    }
+
+    /// Gives the token under which the elevated process will record its part.
+    pub fn announce_elevation(&mut self) -> Result<String> {
+        let token = format!("{}-{}", jiff::Timestamp::now().as_nanosecond(), std::process::id());
+        self.record([Change::Elevated { token: token.clone() }])?;
+        Ok(token)
     }
 }
 

@@ -44,7 +44,7 @@ impl Draft<'_> {
         let (machine, cuda) = (self.machine, files.version.series);
         let fitting = cudnn_fit::fitting(machine, cuda);
         self.plan.cudnn_preview.choices = fitting.iter().map(|build| build.version).collect();
-        let toolkit = machine.toolkit_at(&files.root);
+        let toolkit = machine.toolkit_at(&files.placement.root);
         if let Some(kept) = toolkit.and_then(|toolkit| keeps(machine, toolkit, &choice.cudnn)) {
             self.plan.cudnn_preview.reason = format!("cuDNN {kept} is in this toolkit already.");
             return Ok(());
@@ -154,10 +154,20 @@ impl Draft<'_> {
 
     fn plan_copy(&mut self, version: CudnnVersion, files: &AddFiles) {
         self.plan.cudnn = Some(version);
-        self.plan.step(format!("Copy every part of cuDNN {version} into {}", files.root.display()));
-        self.plan.cudnn_preview.destinations = files.layout.described();
+        self.plan.findings.extend(crate::diagnose::zlib_missing(self.machine, version));
+        if crate::catalog::cudnn_builds().iter().all(|build| build.version < version) {
+            let summary =
+                format!("cuDNN {version} is newer than our catalog, so it is taken to be like the release before it");
+            self.plan.findings.push(Finding::info(
+                Id::NewerThanCatalog,
+                summary,
+                "Check NVIDIA's release notes for the cards and drivers that it supports.",
+            ));
+        }
+        self.plan.step(format!("Copy every part of cuDNN {version} into {}", files.placement.root.display()));
+        self.plan.cudnn_preview.destinations = files.placement.layout.described();
         if !self.machine.is_described() {
-            self.plan.cudnn_preview.replaced = files.layout.superseded_by(version.major);
+            self.plan.cudnn_preview.replaced = files.placement.layout.superseded_by(version.major);
         }
         if let count @ 1.. = self.plan.cudnn_preview.replaced.len() {
             self.plan.step(format!("Move the {count} files of the earlier cuDNN aside, where undo finds them"));
@@ -190,7 +200,7 @@ impl Draft<'_> {
         }
         let objections =
             cudnn_fit::like(version, cuda).map(|build| cudnn_fit::objections_with_fix(self.machine, cuda, &build));
-        if self.weigh(objections.unwrap_or_default(), force) && !files.layout.holds(package)? {
+        if self.weigh(objections.unwrap_or_default(), force) && !files.placement.layout.holds(package)? {
             self.plan_copy(version, files);
             files.cudnn = Some(CudnnSupply::Supplied(supplied));
         }
@@ -231,8 +241,9 @@ impl Draft<'_> {
                     )
                 })?,
         };
-        if !toolkit.writable || toolkit.origin == crate::Origin::Distribution {
-            let cause = if toolkit.writable { "belongs to the system's packages" } else { "cannot be written by you" };
+        let packaged = toolkit.origin == crate::Origin::Distribution;
+        if packaged || !(toolkit.writable || toolkit.protected) {
+            let cause = if packaged { "belongs to the system's packages" } else { "cannot be written by you" };
             return Err(Error::bad_input(
                 format!("The toolkit in {} {cause}", toolkit.path.display()),
                 format!(
@@ -242,7 +253,7 @@ impl Draft<'_> {
             ));
         }
         self.set_destination(toolkit.version, &toolkit.path);
-        let mut files = AddFiles::into_existing(&toolkit, &self.fetcher.source, machine.os);
+        let mut files = AddFiles::for_existing(&toolkit, &self.fetcher.source, machine.os);
         self.take_supplied(path, &mut files, false)?;
         self.plan.reason = self.plan.cudnn_preview.reason.clone();
         let version = self.plan.cudnn.map(|version| format!(" {version}")).unwrap_or_default();

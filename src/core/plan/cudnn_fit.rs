@@ -68,6 +68,13 @@ fn offered(machine: &Machine, cuda: CudaSeries) -> impl Iterator<Item = &'static
         .filter(move |build| !build.preview && build.serves(cuda) && build.file(os).is_some())
 }
 
+/// Whether the cuDNN that is asked for has a build for this CUDA.
+pub(super) fn exists_for(choice: &super::CudnnChoice, cuda: CudaSeries) -> bool {
+    let super::CudnnChoice::Version(query) = choice else { return true };
+    catalog::cudnn_builds().iter().any(|build| query.matches(&build.version.parts()) && build.serves(cuda))
+        || catalog::newer_cudnn_build(query, cuda).is_some()
+}
+
 /// The builds that nothing speaks against, newest first. One with no known hash comes last.
 pub(super) fn fitting(machine: &Machine, cuda: CudaSeries) -> Vec<CudnnBuild> {
     let mut builds: Vec<_> =

@@ -1,22 +1,64 @@
-//! Plans a change of the user's environment.
+//! Plans a change of the environment, for the user or for all users.
 
-use super::Draft;
-use crate::action::{Action, SetEnvironment};
-use crate::env::{EnvironmentPreview, Setting, check_folder_name};
-use crate::error::Result;
+use super::{Draft, EnvChoice};
+use crate::action::{Operation, SetEnvironment};
+use crate::env::{EnvironmentPreview, Exposure, PathEdit, Setting, check_folder_name, entry_key};
+use crate::error::{Error, Result};
 use crate::finding::{Finding, FindingId as Id};
-use crate::machine::Os;
+use crate::host::Scope;
+use crate::machine::{Origin, Os};
 use crate::text::list;
 
 impl Draft<'_> {
-    pub(super) fn set_environment(&mut self, setting: Setting) -> Result<()> {
-        let (user, os, data_dir) = (&self.machine.environment, self.machine.os, self.data_dir()?);
+    /// Everything that an install or a switch does to the environment. `lead` puts the toolkit
+    /// first even if it is the default already.
+    pub(super) fn expose(
+        &mut self,
+        choice: EnvChoice,
+        exposure: Exposure,
+        cudnn_major: Option<u32>,
+        lead: bool,
+    ) -> Result<()> {
+        let machine = self.machine;
+        if machine.os != Os::Windows && (choice.clean_path || choice.fix_shadowing) {
+            return Err(Error::bad_input(
+                "--clean-path and --fix-shadowing are for Windows",
+                "On Linux your own entries are never edited; ours go in front of them.",
+            ));
+        }
+        let Some(scope) = choice.scope.target() else { return Ok(()) };
+        let setting = &machine.environment(scope).setting;
+        if machine.os == Os::Windows {
+            self.clean_path(choice.clean_path);
+        }
+        if (machine.os, scope) == (Os::Windows, Scope::User) {
+            self.unshadow(choice.fix_shadowing, &exposure, cudnn_major);
+        }
+        let own = machine.environment(Scope::User).setting.default_toolkit();
+        if let Some(own) = own.filter(|own| scope == Scope::System && exposure.default && own.root != exposure.root) {
+            let summary = format!("Your own account has CUDA {} as its default, and keeps its settings for that", own.series);
+            self.plan.findings.push(Finding::warning(Id::LibraryShadowed, summary, format!("Run `cuda-setup use {}` afterwards.", exposure.series)));
+        }
+        self.set_environment(scope, if lead { setting.led_by(exposure) } else { setting.with(exposure) })
+    }
+
+    pub(super) fn set_environment(&mut self, scope: Scope, setting: Setting) -> Result<()> {
+        let (now, os, data_dir) = (self.machine.environment(scope), self.machine.os, self.data_dir(scope)?);
         for folder in setting.roots().chain([data_dir.as_path()]) {
             check_folder_name(folder, os)?;
         }
-        let preview = EnvironmentPreview::new(user, &setting, os);
+        if let Some(theirs) = &now.foreign_file {
+            return Err(Error::bad_input(
+                format!("{} is not ours, and we need that name", theirs.display()),
+                "Set CUDA_SETUP_HOME to a folder of its own.",
+            ));
+        }
+        if let Some(fault) = &now.path_fault {
+            let fix = "It is left as it is. Repair it under Environment Variables in Windows' settings, or go on with --env none.";
+            self.plan.findings.push(Finding::error(Id::PathDamaged, format!("PATH cannot be edited: {fault}"), fix));
+        }
         if !setting.is_empty() {
-            self.plan.findings.extend(user.shell_files.iter().filter(|file| !file.writable && !file.has_line).map(
+            self.plan.findings.extend(now.shell_files.iter().filter(|file| !file.writable && !file.has_line).map(
                 |file| {
                     let summary = format!("{} cannot be written, so it is left as it is", file.path.display());
                     Finding::warning(
@@ -27,20 +69,23 @@ impl Draft<'_> {
                 },
             ));
         }
-        if setting == user.setting && user.scripts_intact && preview.files.is_empty() {
+        let path = self.windows_path_edit(&now.setting, &setting);
+        let preview = EnvironmentPreview::new(now, scope, &setting, &path, os);
+        let intact = setting == now.setting && now.scripts_intact && (os != Os::Windows || now.provides(&setting));
+        if intact && preview.files.is_empty() {
             return Ok(());
         }
         let names = list(preview.variables.iter().map(|variable| &variable.name));
-        let place = if os == Os::Windows {
-            "your user's variables".into()
-        } else {
-            os.join(&data_dir, "env.sh").display().to_string()
-        };
-        if setting != user.setting || !user.scripts_intact {
-            self.plan.step(match (setting.is_empty(), names.is_empty()) {
-                (true, _) => format!("Stop setting {names} for new terminals"),
-                (false, true) => format!("Write {place} again"),
-                (false, false) => format!("Set {names} for new terminals, in {place}"),
+        let whom = if scope == Scope::System { "all users" } else { "your account" };
+        let script =
+            if os == Os::Windows { String::new() } else { format!(", in {}", os.join(&data_dir, "env.sh").display()) };
+        if !intact {
+            self.plan.step(match names.is_empty() {
+                true => format!("Write the settings for {whom} again{script}"),
+                _ if matches!(self.plan.request, super::Request::Remove(_)) => {
+                    format!("Take it out of {names} for {whom}")
+                }
+                false => format!("Set {names} for {whom}{script}"),
             });
         }
         if !preview.files.is_empty() {
@@ -51,14 +96,66 @@ impl Draft<'_> {
                 format!("Add one line that reads it to {files}")
             });
         }
-        let before = user.setting.clone();
-        self.plan.actions.push(Action::SetEnvironment(SetEnvironment {
-            data_dir,
-            before,
-            setting,
-            lines: preview.files.clone(),
-        }));
-        self.plan.environment = preview;
+        let change =
+            SetEnvironment { data_dir, before: now.setting.clone(), setting, path, lines: preview.files.clone() };
+        self.plan.actions.push(scope, Operation::SetEnvironment(change));
+        self.plan.environment.extend(preview);
         Ok(())
+    }
+
+    /// Another installer's folders stay when its toolkit stops being the default: it put them there.
+    fn windows_path_edit(&self, before: &Setting, after: &Setting) -> PathEdit {
+        let folders = |setting: &Setting| setting.search_paths(Os::Windows).remove(0).1;
+        let is_theirs = |folder: &std::path::PathBuf| {
+            self.machine
+                .toolkits
+                .iter()
+                .any(|toolkit| toolkit.origin != Origin::CudaSetup && folder.starts_with(&toolkit.path))
+        };
+        let (old, new) = (folders(before), folders(after));
+        let text = |folder: &std::path::PathBuf| folder.to_string_lossy().into_owned();
+        PathEdit {
+            front: new.iter().map(text).collect(),
+            remove: old.iter().filter(|folder| !new.contains(folder) && !is_theirs(folder)).map(text).collect(),
+            ..PathEdit::default()
+        }
+    }
+
+    fn edit_path(&mut self, scope: Scope, edit: PathEdit) {
+        self.plan.environment.extend(EnvironmentPreview::of_edit(self.machine.environment(scope), scope, &edit));
+        self.plan.actions.push(scope, Operation::EditPath(edit));
+    }
+
+    /// Windows puts the machine's `PATH` before the user's.
+    fn unshadow(&mut self, chosen: bool, exposure: &Exposure, cudnn_major: Option<u32>) {
+        let mut rivals = self.machine.environment(Scope::System).rivals_of(exposure, cudnn_major);
+        let moved: Vec<_> = rivals.extract_if(.., |(_, movable)| *movable && chosen).map(|(entry, _)| entry).collect();
+        self.plan.environment.can_fix_shadowing = !moved.is_empty() || rivals.iter().any(|(_, movable)| *movable);
+        self.plan.findings.extend(crate::diagnose::shadowed_by_machine(exposure, &rivals));
+        if !moved.is_empty() {
+            self.plan.step(format!(
+                "Move {} from the PATH of all users to the end of yours. Other accounts lose it",
+                list(&moved)
+            ));
+            self.edit_path(Scope::User, PathEdit { back: moved.clone(), ..PathEdit::default() });
+            self.edit_path(Scope::System, PathEdit { remove: moved, ..PathEdit::default() });
+        }
+    }
+
+    fn clean_path(&mut self, chosen: bool) {
+        let root = self.plan.toolkit.as_ref().map(|toolkit| entry_key(&toolkit.path.to_string_lossy()) + "\\");
+        for scope in [Scope::User, Scope::System] {
+            let mut edit = self.machine.environment(scope).cleaning();
+            // These are about to come to life.
+            edit.remove.retain(|entry| root.as_ref().is_none_or(|root| !entry_key(entry).starts_with(root)));
+            let Some(finding) = crate::diagnose::untidy_path(scope, &edit) else { continue };
+            self.plan.environment.can_clean = true;
+            if chosen {
+                self.plan.step(format!("Take the dead and repeated CUDA entries out of {}", scope.path_name()));
+                self.edit_path(scope, edit);
+            } else {
+                self.plan.findings.push(finding);
+            }
+        }
     }
 }

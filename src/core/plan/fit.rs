@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::DriverFit;
 use crate::catalog::{self, Release};
-use crate::diagnose::driver_advice;
+use crate::diagnose::{driver_advice, is_dropped};
 use crate::error::Result;
 use crate::finding::{Finding, FindingId as Id};
 use crate::machine::{Gpu, Machine, Toolkit};
@@ -13,7 +13,13 @@ use crate::version::{Capability, CudaSeries, VersionQuery};
 
 /// The cards whose capability is known.
 pub(super) fn cards(machine: &Machine) -> impl Iterator<Item = (&Gpu, Capability)> + Clone {
-    machine.gpus.iter().filter_map(|gpu| Some((gpu, gpu.compute_capability?)))
+    // A card that the driver has dropped does not hold the others back.
+    let all_dropped = machine.gpus.iter().all(|gpu| is_dropped(machine, gpu));
+    machine
+        .gpus
+        .iter()
+        .filter(move |gpu| all_dropped || !is_dropped(machine, gpu))
+        .filter_map(|gpu| Some((gpu, gpu.compute_capability?)))
 }
 
 pub(super) fn served(machine: &Machine, series: CudaSeries) -> impl Iterator<Item = (&Gpu, Capability)> + Clone {
@@ -69,11 +75,18 @@ pub(super) fn merit(machine: &Machine, series: CudaSeries, installable: bool) ->
 }
 
 /// The best of the releases that a query may mean, then those that would do as well.
-pub(super) fn best_releases(machine: &Machine, query: Option<&VersionQuery>) -> Result<Vec<Release>> {
+pub(super) fn best_releases(
+    machine: &Machine,
+    query: Option<&VersionQuery>,
+    preferred: &dyn Fn(CudaSeries) -> bool,
+) -> Result<Vec<Release>> {
     let mut releases = match query {
         Some(query) => catalog::matching_releases(query, machine.driver_ceiling())?,
         None => catalog::releases().iter().rev().filter(|release| !release.preview).cloned().collect(),
     };
+    if releases.iter().any(|release| preferred(release.version.series)) {
+        releases.retain(|release| preferred(release.version.series));
+    }
     let merit_of = |release: &Release| merit(machine, release.version.series, release.archives);
     let best = releases.iter().map(merit_of).max();
     releases.retain(|release| Some(merit_of(release)) == best);
@@ -85,8 +98,22 @@ pub(super) fn best_releases(machine: &Machine, query: Option<&VersionQuery>) -> 
 }
 
 pub(super) fn recommended(machine: &Machine) -> Option<Release> {
-    let best = best_releases(machine, None).ok()?.into_iter().next()?;
-    (!conflicts(machine, &best).iter().any(Finding::is_error)).then_some(best)
+    let best = best_releases(machine, None, &|_| true).ok()?.into_iter().next()?;
+    (best.archives && !conflicts(machine, &best).iter().any(Finding::is_error)).then_some(best)
+}
+
+/// How this machine could have a release that we can install, if it can.
+pub(super) fn way_to_archives(machine: &Machine) -> Option<String> {
+    if let Some(release) = recommended(machine) {
+        return Some(format!("Use CUDA {}, which fits this machine as it is.", release.version.series));
+    }
+    let first = catalog::releases()
+        .iter()
+        .find(|release| release.archives && served(machine, release.version.series).next().is_some())?;
+    Some(format!(
+        "A newer driver allows a newer CUDA. {}",
+        driver_advice(machine, first.driver_needed(machine.os).as_ref())
+    ))
 }
 
 /// The oldest and the newest series that can compile for a card.
@@ -237,7 +264,7 @@ pub(super) fn novelties(machine: &Machine) -> Vec<Finding> {
 
 /// What stands between this machine and any CUDA at all.
 pub(crate) fn hardware_findings(machine: &Machine) -> Vec<Finding> {
-    let best = best_releases(machine, None).unwrap_or_default();
+    let best = best_releases(machine, None, &|_| true).unwrap_or_default();
     let mut findings = best.first().map(|best| objections(machine, best)).unwrap_or_default();
     // That the pick lies above the ceiling is a matter for the plan.
     findings.retain(|finding| finding.is_error() || finding.id != Id::DriverTooOld);

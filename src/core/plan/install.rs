@@ -1,7 +1,7 @@
 //! Puts the plan of an install together: the toolkit, cuDNN, the environment and the room.
 
-use super::{Choice, Draft, EnvScope};
-use crate::action::{Action, AddFiles};
+use super::{Choice, Draft};
+use crate::action::{AddFiles, Operation};
 use crate::diagnose::{driver_findings, journal_finding};
 use crate::env::Exposure;
 use crate::error::{Error, ErrorKind, Result};
@@ -32,15 +32,18 @@ impl Draft<'_> {
             (None, None) => format!("Use CUDA {version}"),
         };
         let default = choice.components.has_compiler();
-        let exposure = match machine.toolkit_at(&files.root) {
+        let exposure = match machine.toolkit_at(&files.placement.root) {
             Some(toolkit) => Exposure::of(toolkit, machine.os, default),
-            None => Exposure::ours(&files.root, version.series, machine.os, default),
+            None => Exposure::ours(&files.placement.root, version.series, machine.os, default),
         };
-        self.add_files(files)?;
-        if choice.env == EnvScope::User {
-            self.set_environment(machine.environment.setting.with(exposure))?;
+        let kept = machine.toolkit_at(&files.placement.root);
+        if choice.env.scope == super::EnvScope::System && kept.is_some_and(|toolkit| !toolkit.protected) {
+            return Err(super::unprotected(&files.placement.root));
         }
-        Ok(())
+        let cudnn_major = self.plan.cudnn.or(kept.and_then(|toolkit| toolkit.cudnn)).map(|version| version.major);
+        self.add_files(files)?;
+        self.plan.findings.extend(crate::diagnose::vc_runtime_missing(machine));
+        self.expose(choice.env, exposure, cudnn_major, false)
     }
 
     pub(super) fn add_files(&mut self, files: AddFiles) -> Result<()> {
@@ -50,7 +53,8 @@ impl Draft<'_> {
         if !self.machine.is_described() {
             self.check_space(&files)?;
         }
-        self.plan.actions.push(Action::AddFiles(Box::new(files)));
+        self.plan.actions.push(files.scope, Operation::Place(files.placement.clone()));
+        self.plan.actions.files = Some(Box::new(files));
         Ok(())
     }
 

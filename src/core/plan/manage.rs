@@ -1,16 +1,17 @@
 //! Plans for what is installed: switch, remove, undo, free the space.
 
-use super::{Draft, ToolkitRef, fit};
-use crate::action::Action;
+use super::{Draft, EnvChoice, EnvScope, ToolkitRef, fit};
+use crate::action::{Operation, Upkeep};
 use crate::env::Exposure;
 use crate::error::{Error, Result};
 use crate::files::total_size;
+use crate::host::Scope;
 use crate::journal::{EntryState, HistoryEntry, Journal, undo_steps};
 use crate::machine::Origin;
 use crate::text::{format_size, list};
 
 impl Draft<'_> {
-    pub(super) fn make_default(&mut self, named: &ToolkitRef) -> Result<()> {
+    pub(super) fn make_default(&mut self, named: &ToolkitRef, env: EnvChoice) -> Result<()> {
         let machine = self.machine;
         let toolkit = named.find(self.host(), machine)?;
         if !toolkit.is_self_contained() {
@@ -26,14 +27,20 @@ impl Draft<'_> {
                 ),
             ));
         }
+        if env.scope == EnvScope::System && !toolkit.protected {
+            return Err(super::unprotected(&toolkit.path));
+        }
         self.plan.title = format!("Use CUDA {}", toolkit.version);
         self.set_destination(toolkit.version, &toolkit.path);
         self.weigh(fit::toolkit_findings(machine, &toolkit), true);
-        self.set_environment(machine.environment.setting.with(Exposure::of(&toolkit, machine.os, true)))
+        self.expose(env, Exposure::of(&toolkit, machine.os, true), toolkit.cudnn.map(|version| version.major), true)
     }
 
     pub(super) fn remove(&mut self, named: &ToolkitRef) -> Result<()> {
-        let mut found = named.candidates(self.host(), self.machine)?;
+        let mut found = match named.candidates(self.host(), self.machine) {
+            Ok(found) => found,
+            Err(error) => return self.forget_vanished(named).and_then(|any| if any { Ok(()) } else { Err(error) }),
+        };
         if found.iter().any(|toolkit| toolkit.origin == Origin::CudaSetup) {
             found.retain(|toolkit| toolkit.origin == Origin::CudaSetup);
         } else {
@@ -51,17 +58,42 @@ impl Draft<'_> {
         };
         self.plan.title = format!("Remove CUDA {}", toolkit.version);
         self.set_destination(toolkit.version, &toolkit.path);
-        let setting = &self.machine.environment.setting;
-        if setting.roots().any(|root| root == toolkit.path) {
-            self.set_environment(setting.without(&toolkit.path))?;
-        }
+        self.withdraw(&toolkit.path)?;
         self.plan.step(format!(
-            "Move {} aside with everything in it. Undo brings it back, until `cuda-setup clean` frees its {}",
+            "Move what we installed in {} aside; files that you have added stay. Undo brings it back, until `cuda-setup clean` frees its {}",
             toolkit.path.display(),
             format_size(total_size(&toolkit.path))
         ));
-        self.plan.actions.push(Action::RemoveToolkit(toolkit.path.clone()));
+        self.plan.actions.push(toolkit.owner(), Operation::RemoveToolkit(toolkit.path.clone()));
         Ok(())
+    }
+
+    /// Takes a toolkit out of every environment that has it.
+    fn withdraw(&mut self, root: &std::path::Path) -> Result<()> {
+        for scope in [Scope::User, Scope::System] {
+            let setting = &self.machine.environment(scope).setting;
+            if setting.roots().any(|its| its == root) {
+                self.set_environment(scope, setting.without(root))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A toolkit that was deleted by hand may still be in the environment. Says whether it was.
+    fn forget_vanished(&mut self, named: &ToolkitRef) -> Result<bool> {
+        let exposed = [Scope::User, Scope::System]
+            .into_iter()
+            .flat_map(|scope| self.machine.environment(scope).setting.toolkits());
+        let Some(gone) =
+            exposed.filter(|toolkit| self.machine.toolkit_at(&toolkit.root).is_none()).find(|toolkit| match named {
+                ToolkitRef::Version(query) => query.is_in(toolkit.series) || query.matches(&[toolkit.series.major]),
+                ToolkitRef::Folder(folder) => *folder == toolkit.root,
+            })
+        else {
+            return Ok(false);
+        };
+        self.plan.title = format!("Forget CUDA {}, whose folder is gone", gone.series);
+        self.withdraw(&gone.root).map(|()| true)
     }
 
     pub(super) fn undo(&mut self, id: Option<u32>) -> Result<()> {
@@ -70,27 +102,42 @@ impl Draft<'_> {
         self.plan.title = "Undo".into();
         let Some(entry) = undo_target(&entries, id)? else { return Ok(()) };
         self.plan.title = format!("Undo: {}", entry.summary);
+        let elevated = journal.elevated_part(entry.id)?;
+        let system_changes =
+            elevated.as_ref().map(|part| Journal::of(&self.host().for_system())?.changes(part.id)).transpose()?;
+        for step in undo_steps(&system_changes.unwrap_or_default()) {
+            self.plan.step(step);
+        }
+        if elevated.is_some() {
+            self.elevation_step()?;
+        }
         for step in undo_steps(&journal.changes(entry.id)?) {
             self.plan.step(step);
         }
         self.plan.step("Keep whatever you have added or changed since");
-        self.plan.actions.push(Action::Undo(entry.id));
+        self.plan.actions.upkeep = Some(Upkeep::Undo(entry.id));
         Ok(())
     }
 
     pub(super) fn clean(&mut self) -> Result<()> {
         self.plan.title = "Free disk space".into();
-        if let size @ 1.. = total_size(&self.host().cache_dir()?) {
-            self.plan.step(format!("Delete {} of downloads", format_size(size)));
+        let (cache, size_of) =
+            (self.host().cache_dir()?, |paths: &[std::path::PathBuf]| paths.iter().map(|path| total_size(path)).sum());
+        if let size @ 1.. = size_of(&crate::source::cache_contents(&cache)) {
+            self.plan.step(format!("Delete {} of downloads in {}", format_size(size), cache.display()));
         }
-        for (entry, folder) in Journal::of(self.host())?.removed_toolkits()? {
+        let for_all_users = Journal::of(&self.host().for_system())?.removed_toolkits()?;
+        for (entry, parts) in Journal::of(self.host())?.removed_toolkits()?.iter().chain(&for_all_users) {
+            let size = format_size(size_of(parts));
             self.plan.step(format!(
-                "Delete {} for good, after which \"{}\" cannot be undone",
-                format_size(total_size(&folder)),
+                "Delete {size} for good, after which \"{}\" and what led up to it cannot be undone",
                 entry.summary
             ));
         }
-        self.plan.actions.push(Action::Clean);
+        if !for_all_users.is_empty() {
+            self.elevation_step()?;
+        }
+        self.plan.actions.upkeep = Some(Upkeep::Clean);
         Ok(())
     }
 }
@@ -118,8 +165,8 @@ pub(crate) fn undo_target(entries: &[HistoryEntry], id: Option<u32>) -> Result<O
     match entry.state {
         EntryState::Undone => Ok(None),
         EntryState::Final => Err(Error::bad_input(
-            format!("Entry {id} cannot be undone: its files have been deleted"),
-            "Install that version again.",
+            format!("Entry {id} cannot be undone: files that it needs have been deleted"),
+            "Use `install`, `use` or `remove` instead.",
         )),
         _ if later.is_empty() => Ok(Some(entry)),
         _ => Err(Error::failed(

@@ -10,6 +10,7 @@ mod environment;
 mod fit;
 mod install;
 mod manage;
+mod prefix;
 mod request;
 mod space;
 #[cfg(test)]
@@ -22,16 +23,16 @@ use std::sync::{Arc, Mutex};
 pub use axis::{Axis, AxisPoint, DriverFit, axis};
 pub(crate) use fit::{hardware_findings, toolkit_findings};
 pub(crate) use manage::undo_target;
-pub use request::{Choice, Components, CudnnChoice, EnvScope, Request, ToolkitRef};
+pub(crate) use prefix::{check_prefix, unprotected};
+pub use request::{Choice, Components, CudnnChoice, EnvChoice, EnvScope, Request, ToolkitRef};
 use serde::Serialize;
 pub use space::Space;
-pub(crate) use toolkit::check_prefix;
 
-use crate::action::Action;
+use crate::action::Actions;
 use crate::env::EnvironmentPreview;
 use crate::error::{Error, Result};
 use crate::finding::{Finding, FindingId};
-use crate::host::Host;
+use crate::host::{Host, Scope};
 use crate::machine::Machine;
 use crate::progress::{Progress, Task};
 use crate::source::{Fetcher, RemoteFile, Source};
@@ -138,7 +139,7 @@ pub struct Plan {
     #[serde(skip)]
     pub(crate) request: Request,
     #[serde(skip)]
-    pub(crate) actions: Vec<Action>,
+    pub(crate) actions: Actions,
     /// Why it is only a preview, although nothing is wrong with it.
     #[serde(skip)]
     preview_only: Option<Error>,
@@ -160,7 +161,7 @@ impl Plan {
             cudnn_preview: CudnnPreview::default(),
             environment: EnvironmentPreview::default(),
             request: request.clone(),
-            actions: Vec::new(),
+            actions: Actions::default(),
             preview_only: None,
         }
     }
@@ -198,11 +199,15 @@ impl Plan {
     /// What the user does once it has been applied.
     pub fn next_step(&self) -> Option<String> {
         match &self.request {
-            Request::Install(choice) if choice.env == EnvScope::None => Some(format!(
+            Request::Install(choice) if choice.env.scope == EnvScope::None => Some(format!(
                 "Use it with `cuda-setup run --cuda {0} -- COMMAND`, or make it the default with `cuda-setup use {0}`.",
                 self.toolkit.as_ref()?.version
             )),
             _ if self.environment.variables.is_empty() => None,
+            Request::Remove(_) => {
+                Some("If another version is installed, `cuda-setup use VERSION` makes it the default.".into())
+            }
+            _ if cfg!(windows) => Some("Start your terminal or program anew to get the change.".into()),
             _ => Some("Open a new terminal to get the change; other programs get it when you next log in.".into()),
         }
     }
@@ -241,11 +246,14 @@ impl Planner {
         match request {
             Request::Install(choice) => draft.install(choice),
             Request::CopyCudnn(file, toolkit) => draft.copy_cudnn(file, toolkit.as_ref()),
-            Request::Use(toolkit) => draft.make_default(toolkit),
+            Request::Use(toolkit, env) => draft.make_default(toolkit, *env),
             Request::Remove(toolkit) => draft.remove(toolkit),
             Request::Undo(id) => draft.undo(*id),
             Request::Clean => draft.clean(),
         }?;
+        if draft.plan.actions.needs_elevation() {
+            draft.elevation_step()?;
+        }
         let mut plan = draft.plan;
         plan.findings.sort_by_key(|finding| finding.severity);
         if machine.is_described() {
@@ -278,13 +286,32 @@ impl Draft<'_> {
     }
 
     /// Our own folder on the machine, in its system's words if it is only described.
-    fn data_dir(&self) -> Result<PathBuf> {
-        match (&self.machine.environment.data_dir, self.machine.os) {
-            (Some(folder), _) => Ok(folder.clone()),
-            (None, _) if !self.machine.is_described() => self.host().data_dir(),
-            (None, crate::Os::Windows) => Ok(r"%LOCALAPPDATA%\cuda-setup".into()),
-            (None, _) => Ok("~/.local/share/cuda-setup".into()),
+    fn data_dir(&self, scope: Scope) -> Result<PathBuf> {
+        let usual = match (self.machine.os, scope) {
+            (crate::Os::Windows, Scope::User) => r"%LOCALAPPDATA%\cuda-setup",
+            (crate::Os::Windows, Scope::System) => r"%ProgramFiles%\cuda-setup",
+            (_, Scope::User) => "~/.local/share/cuda-setup",
+            (_, Scope::System) => "/opt/cuda-setup",
+        };
+        match &self.machine.environment(scope).data_dir {
+            Some(folder) => Ok(folder.clone()),
+            None if self.machine.is_described() => Ok(usual.into()),
+            None => self.host().data_dir(),
         }
+    }
+
+    /// Shows the command that will be elevated.
+    fn elevation_step(&mut self) -> Result<()> {
+        let program = match self.machine.os {
+            _ if !self.machine.is_described() => crate::sys::Elevator::of(self.host())?.shown(),
+            crate::Os::Windows => "cuda-setup.exe".into(),
+            _ => "sudo cuda-setup".into(),
+        };
+        self.plan.steps.push(Step {
+            summary: "Ask for administrator rights, for just the changes above that are not to your own files".into(),
+            command: Some(format!("{program} {} ORDER HASH", crate::action::ELEVATED_FLAG)),
+        });
+        Ok(())
     }
 
     fn set_destination(&mut self, version: CudaVersion, path: &Path) {

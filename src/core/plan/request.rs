@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalog::ComponentSet;
 use crate::error::{Error, Result};
+use crate::host::Scope;
 use crate::machine::{Machine, Origin, Toolkit};
 use crate::text::list;
 use crate::version::VersionQuery;
@@ -21,7 +22,7 @@ pub enum Request {
     /// Copy a cuDNN that the user has into a toolkit, by default the one in use.
     CopyCudnn(PathBuf, Option<ToolkitRef>),
     /// Make a toolkit the default.
-    Use(ToolkitRef),
+    Use(ToolkitRef, EnvChoice),
     /// Remove a toolkit of ours.
     Remove(ToolkitRef),
     /// Take back an entry of the history, by default the last.
@@ -34,7 +35,7 @@ impl Request {
     /// Whether planning it needs [`probe`](crate::probe) rather than the quicker
     /// [`probe_installed`](crate::probe_installed).
     pub fn depends_on_gpu(&self) -> bool {
-        matches!(self, Self::Install(_) | Self::CopyCudnn(..) | Self::Use(_))
+        matches!(self, Self::Install(_) | Self::CopyCudnn(..) | Self::Use(..))
     }
 }
 
@@ -51,8 +52,8 @@ pub struct Choice {
     pub components: Components,
     /// The toolkit's own root folder: new, empty or ours.
     pub prefix: Option<PathBuf>,
-    /// Whose environment gets the toolkit.
-    pub env: EnvScope,
+    /// What happens to the environment.
+    pub env: EnvChoice,
     /// Go ahead although the card or the driver does not fit.
     pub force: bool,
 }
@@ -125,6 +126,19 @@ impl FromStr for Components {
     }
 }
 
+/// What happens to the environment.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct EnvChoice {
+    /// Whose it is.
+    pub scope: EnvScope,
+    /// On Windows, move entries of the machine's `PATH` that hide the toolkit to the end of the user's.
+    pub fix_shadowing: bool,
+    /// On Windows, take CUDA's dead and repeated entries out of `PATH`.
+    pub clean_path: bool,
+}
+
 /// Whose environment an install changes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -133,8 +147,20 @@ pub enum EnvScope {
     /// This user's new terminals.
     #[default]
     User,
+    /// Every user's. That needs administrator rights, and a folder that only they can write.
+    System,
     /// Nobody's.
     None,
+}
+
+impl EnvScope {
+    pub(crate) fn target(self) -> Option<Scope> {
+        match self {
+            Self::User => Some(Scope::User),
+            Self::System => Some(Scope::System),
+            Self::None => None,
+        }
+    }
 }
 
 impl FromStr for EnvScope {
@@ -142,8 +168,9 @@ impl FromStr for EnvScope {
     fn from_str(text: &str) -> Result<Self> {
         match text.trim().to_lowercase().as_str() {
             "user" => Ok(Self::User),
+            "system" => Ok(Self::System),
             "none" => Ok(Self::None),
-            _ => Err(Error::bad_input(format!("{text:?} is not a scope"), "Use user or none.")),
+            _ => Err(Error::bad_input(format!("{text:?} is not a scope"), "Use user, system or none.")),
         }
     }
 }

@@ -9,9 +9,10 @@ use crate::files::{nearest_existing, total_size};
 use crate::finding::{Finding, FindingId as Id};
 use crate::text::format_size;
 
-/// An estimate of how much archives grow: NVIDIA's installers come to 1.6 times their size, and
-/// this leaves a margin.
-const GROWTH_PERCENT: u64 = 200;
+/// About what an archive unpacks to. The large ones are mostly GPU code that is compressed already.
+fn unpacked_size(archive: u64) -> u64 {
+    archive * if archive < 100_000_000 { 4 } else { 2 }
+}
 
 /// The room on the toolkit's disk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -32,7 +33,7 @@ impl std::fmt::Display for Space {
 impl Draft<'_> {
     pub(super) fn check_space(&mut self, files: &AddFiles) -> Result<()> {
         let cache = self.host().cache_dir()?;
-        let (root, cache) = (nearest_existing(&files.root), nearest_existing(&cache));
+        let (root, cache) = (nearest_existing(&files.placement.root), nearest_existing(&cache));
         let (Ok(free), Ok(free_in_cache)) = (fs4::available_space(root), fs4::available_space(cache)) else {
             return Ok(());
         };
@@ -45,7 +46,8 @@ impl Draft<'_> {
         let downloads = if self.fetcher.source.is_folder() { 0 } else { self.plan.download_size() };
         let same_disk = fs4::total_space(root).ok() == fs4::total_space(cache).ok();
         let certain = supplied + if same_disk { downloads } else { 0 };
-        let needed = certain + packed * GROWTH_PERCENT / 100;
+        let needed =
+            certain + self.plan.downloads.iter().filter_map(|download| download.size).map(unpacked_size).sum::<u64>();
         self.plan.space = Some(Space { needed, free });
 
         let shortage = |folder: &std::path::Path, needed, free| {

@@ -34,7 +34,6 @@ fn the_pick_respects_the_card_and_the_driver() {
         ("RTX 5070", "610.43.02", "13.3.1 9.24.0"),
         ("RTX 5070", "620.70.06", "13.5.0 9.28.1"),
         ("Tesla K80", "470.256", "11.4.4 8.7.0"),
-        ("Tesla K80", "", "11.4.4 8.7.0"),
         ("GTX 1080+RTX 5090", "580", "12.9.2 9.10.2"),
     ] {
         let plan = plan(gpus, driver, "", "");
@@ -157,4 +156,29 @@ fn no_recommendation_breaks_a_limit_of_the_catalog() {
             None => assert!(plan.findings[0].is_error() && !plan.findings[0].fix.is_empty()),
         }
     }
+}
+
+#[test]
+fn with_no_driver_the_cards_last_one_sets_the_limit() {
+    assert_eq!(picks(&plan("Tesla K80", "", "", "")), "11.4.4 8.7.0");
+}
+
+#[test]
+fn a_named_cudnn_steers_the_choice_of_cuda() {
+    assert_eq!(picks(&plan("RTX 3060", "580.95", "", "8.9.7")), "12.9.2 8.9.7");
+    assert_eq!(ids(&plan("RTX 3060", "620", "", "9.99")), [Id::NewerThanCatalog]);
+}
+
+#[test]
+fn a_card_that_the_driver_has_dropped_does_not_hold_the_other_back() {
+    assert_eq!(picks(&plan("RTX 4090+K80", "550", "", "")), "12.4.1 9.28.1");
+}
+
+#[test]
+fn advice_never_leads_to_a_release_that_is_then_refused() {
+    for cuda in ["11.8", ""] {
+        let fix = plan("GTX 1080", "440.33", cuda, "").findings.remove(0).fix;
+        assert!(fix.contains("580 branch") && !fix.contains("Use CUDA"), "{fix}");
+    }
+    assert!(plan("GTX 680", "470", "", "").findings[0].fix.starts_with("Run https://"));
 }

@@ -6,8 +6,9 @@ use super::{Choice, Components, CudnnChoice, Draft, License, fit};
 use crate::action::{AddFiles, ComponentArchive};
 use crate::catalog::{self, Component, ComponentSet, Release};
 use crate::error::{Error, Result};
-use crate::files::{children, nearest_existing, occupied, resolved};
+use crate::files::resolved;
 use crate::finding::{Finding, FindingId as Id};
+use crate::host::Scope;
 use crate::machine::{Machine, Origin, Os, Toolkit};
 use crate::source::{Manifest, Product, Sha256};
 use crate::text::list;
@@ -63,11 +64,13 @@ fn installed_match<'a>(machine: &'a Machine, choice: &Choice, best: &Release) ->
                     choice.cudnn == CudnnChoice::None || super::cudnn::keeps(machine, toolkit, &choice.cudnn).is_some();
                 toolkit.nvcc.is_some()
                     && matches!(choice.components, Components::Set(set) if set <= ComponentSet::Develop)
-                    && (toolkit.writable || cudnn_settled)
+                    && (toolkit.writable || cudnn_settled || choice.env.scope == super::EnvScope::System)
             }
             Origin::Distribution | Origin::Conda => false,
         };
-        named && fits && extendable
+        let in_scope = toolkit.protected || choice.env.scope != super::EnvScope::System;
+        let takes_cudnn = choice.cuda.is_some() || super::cudnn_fit::exists_for(&choice.cudnn, toolkit.version.series);
+        named && fits && extendable && in_scope && takes_cudnn
     };
     machine
         .toolkits
@@ -76,30 +79,14 @@ fn installed_match<'a>(machine: &'a Machine, choice: &Choice, best: &Release) ->
         .max_by_key(|toolkit| (toolkit.default, machine.active_toolkit() == Some(toolkit), toolkit.version))
 }
 
-/// Refuses a folder in which an install could harm something or could not be written.
-pub(crate) fn check_prefix(root: &Path) -> Result<()> {
-    if occupied(root) && !(root.is_dir() && children(root).is_empty()) {
-        return Err(Error::bad_input(
-            format!("{} is not empty, and cuda-setup did not install it", root.display()),
-            "Choose a new or empty folder with --prefix. The toolkit's files go straight into it.",
-        ));
-    }
-    let existing = nearest_existing(root);
-    if !existing.is_dir() || !crate::sys::is_writable(existing) {
-        let cause = if existing.is_dir() { "you may not write to" } else { "there is a file, not a folder, at" };
-        return Err(Error::bad_input(
-            format!("{} cannot be written: {cause} {}", root.display(), existing.display()),
-            "Choose a folder of your own with --prefix, or leave it out. No root is needed.",
-        ));
-    }
-    Ok(())
-}
-
 impl Draft<'_> {
     /// Gives nothing if there is no workable toolkit; the findings then say why.
     pub(super) fn choose_toolkit(&mut self, choice: &Choice) -> Result<Option<AddFiles>> {
         let machine = self.machine;
-        let candidates = fit::best_releases(machine, choice.cuda.as_ref())?;
+        let scope = choice.env.scope.target().unwrap_or(Scope::User);
+        let candidates = fit::best_releases(machine, choice.cuda.as_ref(), &|series| {
+            super::cudnn_fit::exists_for(&choice.cudnn, series)
+        })?;
         let prefix =
             choice.prefix.as_ref().map(|prefix| if machine.is_described() { prefix.clone() } else { resolved(prefix) });
         let installed = match &prefix {
@@ -132,12 +119,18 @@ impl Draft<'_> {
                 format!("CUDA {} is installed already, in {}.", toolkit.version, toolkit.path.display())
             }
             (None, Some(query)) => format!("You asked for CUDA {query}."),
+            (None, None) if fit::recommended(machine).is_some_and(|free| free.version != best.version) => {
+                format!(
+                    "CUDA {} is the newest that fits both this machine and the cuDNN that you asked for.",
+                    best.version.series
+                )
+            }
             (None, None) => fit::reason(machine, best.version.series),
         };
         if let Some(prefix) = prefix.as_ref().filter(|_| installed.is_none()) {
-            self.check_new_root(prefix)?;
+            self.check_new_root(prefix, scope)?;
         }
-        if !self.weigh(fit::objections(machine, best), choice.force) || !self.has_archives(best) {
+        if !self.weigh(fit::objections(machine, best), choice.force) || (needs_source && !self.has_archives(best)) {
             return Ok(None);
         }
 
@@ -163,7 +156,7 @@ impl Draft<'_> {
         let root: PathBuf = match (&installed, prefix) {
             (Some(toolkit), _) => toolkit.path.clone(),
             (None, Some(prefix)) => prefix,
-            (None, None) => os.join(&self.data_dir()?, &format!("toolkits/{version}")),
+            (None, None) => os.join(&self.data_dir(scope)?, &format!("toolkits/{version}")),
         };
         let installed = installed
             .clone()
@@ -172,11 +165,11 @@ impl Draft<'_> {
         let mut files = match &installed {
             Some(toolkit) => {
                 missing.retain(|wanted| !toolkit.components.contains(&wanted.component.name));
-                AddFiles::into_existing(toolkit, &self.fetcher.source, os)
+                AddFiles::for_existing(toolkit, &self.fetcher.source, os)
             }
             None => {
-                self.check_new_root(&root)?;
-                AddFiles::into_new(version, &root, &self.fetcher.source, os)
+                self.check_new_root(&root, scope)?;
+                AddFiles::for_new(version, &root, scope, &self.fetcher.source, os)
             }
         };
         self.set_destination(version, &root);
@@ -195,28 +188,6 @@ impl Draft<'_> {
             self.plan.step(format!("Unpack it into {}", root.display()));
         }
         Ok(self.plan.is_workable().then_some(files))
-    }
-
-    fn check_new_root(&self, root: &Path) -> Result<()> {
-        crate::env::check_folder_name(root, self.machine.os)?;
-        if self.machine.is_described() {
-            return Ok(());
-        }
-        let data_dir = self.data_dir()?;
-        let inside_toolkit = self
-            .machine
-            .toolkits
-            .iter()
-            .any(|toolkit| toolkit.is_self_contained() && root.starts_with(&toolkit.path) && root != toolkit.path);
-        let clashes = data_dir.join("toolkits").starts_with(root)
-            || (root.starts_with(&data_dir) && !root.starts_with(data_dir.join("toolkits")));
-        if inside_toolkit || clashes {
-            return Err(Error::bad_input(
-                format!("{} overlaps another toolkit or cuda-setup's own folder", root.display()),
-                "Choose a folder of its own with --prefix.",
-            ));
-        }
-        check_prefix(root)
     }
 
     /// The toolkit of ours in a chosen folder, which must then be the version that is asked for.
@@ -243,7 +214,10 @@ impl Draft<'_> {
             self.plan.findings.push(Finding::error(
                 Id::InstallerNeeded,
                 format!("CUDA {} comes only as NVIDIA's own installer, which cuda-setup does not run", release.version),
-                format!("Choose CUDA 11.4 or newer if the card and the driver allow it. Otherwise run {installer} without its driver, then come back here for cuDNN and PATH."),
+                format!(
+                    "{}Run {installer} without its driver, then come back here for cuDNN and PATH.",
+                    fit::way_to_archives(self.machine).map(|way| way + " Or: ").unwrap_or_default()
+                ),
             ));
         }
         release.archives

@@ -78,6 +78,8 @@ pub(super) fn detect(host: &Host, loader: &Loader, machine: &mut Machine) {
     machine.gpus = machine.gpus.drain(..).map(|gpu| Gpu { uuid: None, ..gpu }.completed()).collect();
     // After an update the files are what will run once the machine has restarted.
     driver.version = driver.version.or(version_of_files).or_else(|| machine.system.kernel_module.clone());
+    driver.version =
+        driver.version.or_else(|| super::windows::pci_cards(host)?.into_iter().find_map(|card| card.driver));
     machine.driver = Some(driver).filter(|driver| *driver != Driver::default());
 }
 
@@ -86,6 +88,9 @@ fn locate(host: &Host, loader: &Loader, detector: Detector) -> Option<PathBuf> {
         Detector::Nvml => loader.nvml(),
         Detector::DriverApi => loader.driver_api(),
         _ => {
+            if cfg!(windows) {
+                return super::windows::driver_files(host, "nvidia-smi.exe");
+            }
             let in_wsl = Some(host.system_path("/usr/lib/wsl/lib/nvidia-smi")).filter(|path| path.is_file());
             host.programs("nvidia-smi").into_iter().next().or(in_wsl)
         }

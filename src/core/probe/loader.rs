@@ -22,17 +22,18 @@ const DEFAULT_FOLDERS: [&str; 7] = [
 const REPORTED: [&str; 11] =
     ["cuda", "cudart", "cublas", "cublasLt", "cudnn", "cufft", "curand", "cusolver", "cusparse", "nvrtc", "nvJitLink"];
 
-/// NVIDIA's libraries in the loader's order: `LD_LIBRARY_PATH`, its cache, its default folders.
+/// NVIDIA's libraries in the loader's order: `LD_LIBRARY_PATH`, its cache, its default folders;
+/// or on Windows `System32`, then `PATH`.
 pub(crate) struct Loader {
     files: Vec<PathBuf>,
-    /// Whether the system's own loader may know of files that we do not.
-    live: bool,
+    host: Host,
 }
 
-/// The first number after `lib<stem>.so.` in a library's name.
+/// The version in a library's name: the 12 of `libcublas.so.12` and of `cublas64_12.dll`.
 pub(crate) fn library_major(name: &str, stem: &str) -> Option<u32> {
-    let version = name.strip_prefix("lib")?.strip_prefix(stem)?.strip_prefix(".so.")?;
-    version.split('.').next()?.parse().ok()
+    let on_linux = || name.strip_prefix("lib")?.strip_prefix(stem)?.strip_prefix(".so.");
+    let on_windows = || name.strip_prefix(stem)?.strip_prefix("64_")?.strip_suffix(".dll");
+    on_linux().or_else(on_windows)?.split(['.', '_']).next()?.parse().ok()
 }
 
 fn is_stub(path: &Path) -> bool {
@@ -41,15 +42,23 @@ fn is_stub(path: &Path) -> bool {
 
 impl Loader {
     pub fn of(host: &Host) -> Self {
-        let listed = host.search_path("LD_LIBRARY_PATH").into_iter().filter(|folder| folder.is_absolute());
-        let defaults = distinct(DEFAULT_FOLDERS.map(|folder| host.system_path(folder)));
-        let files = listed
-            .flat_map(|folder| children(&folder))
-            .chain(cached(host))
-            .chain(defaults.iter().flat_map(|folder| children(folder)));
-        let is_nvidias =
-            |path: &PathBuf| ["libcu", "libnv"].iter().any(|start| name_of(path).starts_with(start)) && path.is_file();
-        Self { files: files.filter(is_nvidias).collect(), live: host.sysroot().is_none() }
+        let variable = if cfg!(windows) { "PATH" } else { "LD_LIBRARY_PATH" };
+        let listed = host.search_path(variable).into_iter().filter(|folder| folder.is_absolute());
+        let files: Vec<_> = if cfg!(windows) {
+            distinct(host.system32().into_iter().chain(listed)).iter().flat_map(|folder| children(folder)).collect()
+        } else {
+            let defaults = distinct(DEFAULT_FOLDERS.map(|folder| host.system_path(folder)));
+            listed
+                .flat_map(|folder| children(&folder))
+                .chain(cached(host))
+                .chain(defaults.iter().flat_map(|folder| children(folder)))
+                .collect()
+        };
+        let is_nvidias = |path: &PathBuf| {
+            ["cu", "nv"].iter().any(|start| name_of(path).trim_start_matches("lib").starts_with(start))
+                && path.is_file()
+        };
+        Self { files: files.into_iter().filter(is_nvidias).collect(), host: host.clone() }
     }
 
     /// Every file of this name, the winner first.
@@ -64,17 +73,20 @@ impl Loader {
     }
 
     pub fn nvml(&self) -> Option<PathBuf> {
-        self.driver_library("libnvidia-ml.so.1")
+        self.driver_library("libnvidia-ml.so.1", "nvml.dll")
     }
 
     pub fn driver_api(&self) -> Option<PathBuf> {
-        self.driver_library("libcuda.so.1")
+        self.driver_library("libcuda.so.1", "nvcuda.dll")
     }
 
     /// Never a toolkit's stub. The bare name covers systems that keep the driver somewhere unusual.
-    fn driver_library(&self, name: &str) -> Option<PathBuf> {
+    fn driver_library(&self, name: &str, on_windows: &str) -> Option<PathBuf> {
+        if cfg!(windows) {
+            return super::windows::driver_files(&self.host, on_windows);
+        }
         let found = self.find(name);
-        let bare = (self.live && found.is_empty()).then(|| name.into());
+        let bare = (self.host.sysroot().is_none() && found.is_empty()).then(|| name.into());
         found.into_iter().find(|path| !is_stub(path)).or(bare)
     }
 
@@ -92,6 +104,9 @@ impl Loader {
 
 /// Programs ask for `libx.so.12`, or for `libx.so.11.0` in old releases, never for a full version.
 fn is_reported_soname(name: &str) -> bool {
+    if cfg!(windows) {
+        return REPORTED.iter().any(|stem| library_major(name, stem).is_some());
+    }
     let Some((stem, version)) = name.strip_prefix("lib").and_then(|rest| rest.split_once(".so.")) else { return false };
     let parts: Vec<_> = version.split('.').map(str::parse::<u32>).collect();
     REPORTED.contains(&stem)

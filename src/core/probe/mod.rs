@@ -8,12 +8,14 @@ mod smi;
 mod system;
 mod toolkits;
 mod visibility;
+mod windows;
 
 pub(crate) use driver_api::read as read_driver_api;
 pub(crate) use loader::{Loader, library_major};
 pub(crate) use nvml::read as read_nvml;
 pub(crate) use toolkits::examine as examine_toolkit;
 
+use crate::env::Environment;
 use crate::files::resolved;
 use crate::host::Host;
 use crate::journal::{EntryState, Journal};
@@ -38,10 +40,11 @@ fn software(host: &Host, loader: &Loader) -> Machine {
         Ok(entries) => (entries, None),
         Err(error) => (Vec::new(), Some((error.to_string(), error.hint().to_owned()))),
     };
-    let environment = crate::env::UserEnvironment::read(host);
+    let (user_environment, system_environment) = (Environment::read(host), Environment::read(&host.for_system()));
     let mut toolkits = toolkits::find(host, loader, &entries);
+    let default = user_environment.setting.default_toolkit().or(system_environment.setting.default_toolkit());
     for toolkit in &mut toolkits {
-        toolkit.default = environment.setting.is_default(&toolkit.path);
+        toolkit.default = default.is_some_and(|default| default.root == toolkit.path);
     }
     let mut compilers = host.programs("nvcc").into_iter().map(|path| resolved(&path));
     let (os, system) = system::read(host);
@@ -60,7 +63,8 @@ fn software(host: &Host, loader: &Loader) -> Machine {
                 Some((name.to_owned(), toolkits::root_meant_by(host, host.var(name)?.to_str()?.as_ref())))
             })
             .collect(),
-        environment,
+        user_environment,
+        system_environment,
         interrupted: entries
             .into_iter()
             .find(|entry| entry.state == EntryState::Interrupted)

@@ -1,8 +1,10 @@
-//! What Linux shows without NVIDIA's libraries: the PCI bus, the kernel module, WSL, containers.
+//! What the system shows without NVIDIA's libraries: the PCI bus, the kernel module, WSL, containers.
 
 use std::path::{Path, PathBuf};
 
+use super::windows;
 use crate::catalog;
+use crate::diagnose::{VC_RUNTIME, ZLIB};
 use crate::files::{children, name_of, occupied, read_text};
 use crate::host::Host;
 use crate::machine::{Gpu, Os, System};
@@ -12,8 +14,8 @@ const NVIDIA: u32 = 0x10de;
 const DISPLAY_CLASS: u32 = 0x03;
 
 pub(super) fn read(host: &Host) -> (Os, System) {
-    let has = |path| occupied(&host.system_path(path));
-    let kernel = read_text(&host.system_path("/proc/sys/kernel/osrelease")).unwrap_or_default();
+    let has = |path| cfg!(unix) && occupied(&host.system_path(path));
+    let kernel = read_text(&host.system_path("/proc/sys/kernel/osrelease")).filter(|_| cfg!(unix)).unwrap_or_default();
     let wsl_gpu_device = has("/dev/dxg");
     let os = if wsl_gpu_device || kernel.to_lowercase().contains("microsoft") { Os::Wsl } else { Os::NATIVE };
     let bound = |device: PathBuf| Some(name_of(&device.join("driver").read_link().ok()?).to_owned());
@@ -23,7 +25,8 @@ pub(super) fn read(host: &Host) -> (Os, System) {
             || ["container", "KUBERNETES_SERVICE_HOST", "APPTAINER_CONTAINER", "SINGULARITY_CONTAINER"]
                 .iter()
                 .any(|name| host.var(name).is_some()),
-        pci_visible: !pci_devices(host).is_empty(),
+        pci_visible: !pci_devices(host).is_empty() || windows::pci_cards(host).is_some(),
+        missing_dlls: windows::missing_dlls(host, &[&VC_RUNTIME[..], &[ZLIB]].concat()),
         bound_drivers: nvidia_devices(host).filter_map(bound).collect(),
         kernel_module: kernel_module(host),
         wsl_gpu_device,
@@ -42,7 +45,7 @@ fn kernel_module(host: &Host) -> Option<DriverVersion> {
 }
 
 fn pci_devices(host: &Host) -> Vec<PathBuf> {
-    children(&host.system_path("/sys/bus/pci/devices"))
+    if cfg!(unix) { children(&host.system_path("/sys/bus/pci/devices")) } else { Vec::new() }
 }
 
 fn number(device: &Path, attribute: &str) -> Option<u32> {
@@ -58,7 +61,8 @@ fn nvidia_devices(host: &Host) -> impl Iterator<Item = PathBuf> {
 }
 
 pub(super) fn pci_cards(host: &Host) -> Vec<Gpu> {
-    nvidia_devices(host).filter_map(|device| u16::try_from(number(&device, "device")?).ok()).map(card_of_id).collect()
+    let on_linux = nvidia_devices(host).filter_map(|device| u16::try_from(number(&device, "device")?).ok());
+    on_linux.chain(windows::pci_cards(host).into_iter().flatten().map(|card| card.id)).map(card_of_id).collect()
 }
 
 fn card_of_id(id: u16) -> Gpu {

@@ -3,27 +3,37 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Loader, library_major};
+use super::{Loader, library_major, windows};
 use crate::files::{children, distinct, name_of, read_text, resolved};
 use crate::host::Host;
 use crate::journal::HistoryEntry;
-use crate::machine::{Cudnn, Origin, Toolkit};
+use crate::machine::{Cudnn, Origin, Os, Toolkit};
 use crate::receipt::Receipt;
 use crate::version::{CudaSeries, CudaVersion};
 use crate::{cudnn, process, sys};
 
 /// Longest first, so that the right one is taken off a library's folder to find the root.
-const LIBRARY_FOLDERS: [&str; 4] = ["targets/x86_64-linux/lib", "lib/x86_64-linux-gnu", "lib64", "lib"];
+const LIBRARY_FOLDERS: &[&str] = if cfg!(windows) {
+    &[r"Library\bin", r"bin\x64", "bin"]
+} else {
+    &["targets/x86_64-linux/lib", "lib/x86_64-linux-gnu", "lib64", "lib"]
+};
 const CONDA_HOMES: [&str; 6] = ["miniconda3", "anaconda3", "miniforge3", "mambaforge", "micromamba", ".conda"];
 
 pub(super) fn find(host: &Host, loader: &Loader, history: &[HistoryEntry]) -> Vec<Toolkit> {
-    let mut roots = host.toolkits_dir().map(|folder| children(&folder)).unwrap_or_default();
+    let mut roots: Vec<_> = [host, &host.for_system()]
+        .iter()
+        .filter_map(|host| host.toolkits_dir().ok())
+        .flat_map(|folder| children(&folder))
+        .collect();
     roots.retain(|root| !name_of(root).starts_with('.'));
     roots.extend(history.iter().filter_map(|entry| entry.toolkit.clone()));
-    for parent in ["/usr/local", "/opt"] {
-        roots.extend(children(&host.system_path(parent)).into_iter().filter(|path| name_of(path).starts_with("cuda")));
+    if cfg!(windows) {
+        roots.extend(windows::toolkit_roots(host));
+    } else {
+        let beside_others = ["/usr/local", "/opt"].into_iter().flat_map(|parent| children(&host.system_path(parent)));
+        roots.extend(beside_others.filter(|path| name_of(path).starts_with("cuda")).chain([host.system_path("/usr")]));
     }
-    roots.push(host.system_path("/usr"));
     roots.extend(conda_environments(host));
     roots.extend(["CUDA_HOME", "CUDA_PATH"].iter().filter_map(|name| host.path_var(name)));
     roots.extend(host.programs("nvcc").iter().filter_map(|nvcc| Some(resolved(nvcc).parent()?.parent()?.to_owned())));
@@ -47,7 +57,7 @@ pub(super) fn root_meant_by(host: &Host, folder: &Path) -> PathBuf {
 
 fn root_of_libraries(folder: &Path) -> Option<PathBuf> {
     let layout = LIBRARY_FOLDERS.iter().find(|layout| folder.ends_with(layout))?;
-    folder.ancestors().nth(layout.split('/').count()).map(Path::to_owned)
+    folder.ancestors().nth(layout.split(['/', '\\']).count()).map(Path::to_owned)
 }
 
 fn conda_environments(host: &Host) -> Vec<PathBuf> {
@@ -71,10 +81,10 @@ fn library_named(folder: &Path, stem: &str) -> Option<PathBuf> {
 /// The toolkit at `root`, if there is one.
 pub(crate) fn examine(host: &Host, root: &Path) -> Option<Toolkit> {
     let receipt = Receipt::read(root);
-    let nvcc =
-        Some(root.join(format!("bin/nvcc{}", std::env::consts::EXE_SUFFIX))).filter(|path| sys::is_program(path));
+    let nvcc = Some(root.join("bin").join(format!("nvcc{}", std::env::consts::EXE_SUFFIX)))
+        .filter(|path| sys::is_program(path));
     let is_conda = root.join("conda-meta").is_dir();
-    let mut folders = LIBRARY_FOLDERS.map(|layout| root.join(layout));
+    let mut folders: Vec<_> = LIBRARY_FOLDERS.iter().map(|layout| root.join(layout)).collect();
     if is_conda {
         folders.reverse();
     }
@@ -82,16 +92,21 @@ pub(crate) fn examine(host: &Host, root: &Path) -> Option<Toolkit> {
     if receipt.is_none() && nvcc.is_none() && runtime.is_none() {
         return None;
     }
-    let library_dir = runtime
-        .as_deref()
-        .and_then(Path::parent)
-        .or_else(|| folders.iter().find(|folder| folder.is_dir()).map(PathBuf::as_path));
-    let library_dir = resolved(library_dir.unwrap_or(&root.join(if receipt.is_some() { "lib" } else { "lib64" })));
     let include_dir = resolved(&root.join("include"));
     let version = match &receipt {
         Some(receipt) => receipt.cuda,
         None => CudaVersion::from(series_of(host, root, runtime.as_deref(), nvcc.as_deref())?),
     };
+    let usual = Os::NATIVE.join(root, Os::NATIVE.library_folder(version.series));
+    let found = runtime
+        .as_deref()
+        .and_then(Path::parent)
+        .or_else(|| folders.iter().find(|folder| folder.is_dir()).map(PathBuf::as_path));
+    let library_dir = resolved(found.filter(|_| receipt.is_none()).unwrap_or(&usual));
+    let protected = sys::is_protected(host, root);
+    // Even where we could write, these are changed only through the administrators' journal.
+    let for_all_users = protected
+        && (cfg!(windows) || host.for_system().data_dir().is_ok_and(|folder| root.starts_with(resolved(&folder))));
     let shared_roots = ["/", "/usr", "/usr/local"].map(|path| resolved(&host.system_path(path)));
     let origin = match &receipt {
         Some(_) => Origin::CudaSetup,
@@ -102,13 +117,15 @@ pub(crate) fn examine(host: &Host, root: &Path) -> Option<Toolkit> {
     Some(Toolkit {
         version,
         path: root.to_owned(),
-        cudnn: cudnn::default_version(&library_dir),
+        cudnn: cudnn::folders_beside(&library_dir).iter().find_map(|folder| cudnn::default_version(folder)),
+        protected,
         origin,
         nvcc,
         default: false,
-        writable: [root, &library_dir, &include_dir]
-            .iter()
-            .all(|folder| sys::is_writable(crate::files::nearest_existing(folder))),
+        writable: !for_all_users
+            && [root, &library_dir, &include_dir]
+                .iter()
+                .all(|folder| sys::is_writable(crate::files::nearest_existing(folder))),
         library_dir,
         include_dir,
         components: receipt.map(|receipt| receipt.components.into_keys().collect()).unwrap_or_default(),
@@ -142,12 +159,24 @@ fn series_of(host: &Host, root: &Path, runtime: Option<&Path>, nvcc: Option<&Pat
         command.arg("--version");
         after(&process::run(command, Duration::from_secs(2)).ok()?.stdout, "release")
     };
-    from_json().or_else(from_text).or_else(from_runtime).or_else(from_header).or_else(from_compiler)
+    // NVIDIA's Windows installer calls the folder `v12.4`.
+    let from_folder = || leading(name_of(root).strip_prefix('v')?);
+    from_json()
+        .or_else(from_text)
+        .or_else(from_runtime)
+        .or_else(from_header)
+        .or_else(from_compiler)
+        .or_else(from_folder)
 }
 
 pub(super) fn find_cudnns(host: &Host, loader: &Loader, toolkits: &[Toolkit]) -> Vec<Cudnn> {
-    let mut folders: Vec<_> = toolkits.iter().map(|toolkit| toolkit.library_dir.clone()).collect();
+    let mut folders: Vec<_> =
+        toolkits.iter().flat_map(Toolkit::library_dirs).chain(windows::cudnn_folders(host)).collect();
     folders.extend(loader.folders_with("cudnn").iter().map(|folder| resolved(folder)));
-    folders.extend(conda_environments(host).iter().map(|root| resolved(&root.join("lib"))));
+    folders.extend(
+        conda_environments(host)
+            .iter()
+            .map(|root| resolved(&root.join(if cfg!(windows) { r"Library\bin" } else { "lib" }))),
+    );
     distinct(folders).iter().flat_map(|folder| cudnn::installed_in(folder)).collect()
 }

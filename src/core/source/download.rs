@@ -18,6 +18,7 @@ const DOWNLOAD_WAITS: [Duration; 4] =
     [Duration::from_millis(250), Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];
 /// Somebody is waiting for a plan, which can do without the answer.
 const LOOKUP_WAITS: [Duration; 2] = [Duration::from_millis(250), Duration::from_millis(750)];
+const PREFIX: &str = "archive-";
 const MANIFEST_SIZE_LIMIT: u64 = 4 << 20;
 const UNKNOWN_SIZE_LIMIT: u64 = 16 << 30;
 
@@ -26,9 +27,21 @@ pub(crate) struct Fetcher {
     client: OnceLock<Result<reqwest::blocking::Client>>,
 }
 
+/// Starts the name of a folder in the cache that holds a cuDNN while it is being looked at.
+pub(crate) const UNPACKED_PREFIX: &str = ".cuda-setup-cudnn-";
+
+/// What we have put into the cache. With `CUDA_SETUP_HOME` the folder may hold the user's files too.
+pub(crate) fn cache_contents(cache: &Path) -> Vec<PathBuf> {
+    let ours = |name: &str| {
+        name.starts_with(UNPACKED_PREFIX)
+            || name.strip_prefix(PREFIX).is_some_and(|rest| rest.trim_end_matches(".partial").parse::<Sha256>().is_ok())
+    };
+    crate::files::children(cache).into_iter().filter(|path| ours(crate::files::name_of(path))).collect()
+}
+
 /// Whether a file seems to be in the cache. Its hash is checked again when it is used.
 pub(crate) fn is_cached(cache: &Path, file: &RemoteFile) -> bool {
-    file.sha256.is_some_and(|hash| cache.join(hash.to_string()).is_file())
+    file.sha256.is_some_and(|hash| cache.join(format!("{PREFIX}{hash}")).is_file())
 }
 
 impl Fetcher {
@@ -86,7 +99,8 @@ impl Fetcher {
             Location::Disk(path) => return Received::from_file(path, task)?.check(file).map(|()| path.clone()),
             Location::Web(url) => url,
         };
-        let cached = cache.join(file.sha256.unwrap_or_else(|| Sha256::of(url.as_str().as_bytes())).to_string());
+        let cached =
+            cache.join(format!("{PREFIX}{}", file.sha256.unwrap_or_else(|| Sha256::of(url.as_str().as_bytes()))));
         if is_cached(cache, file) && Received::from_file(&cached, task)?.check(file).is_ok() {
             return Ok(cached);
         }

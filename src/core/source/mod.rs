@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-pub(crate) use download::{Fetcher, is_cached};
+pub(crate) use download::{Fetcher, UNPACKED_PREFIX, cache_contents, is_cached};
 pub(crate) use manifest::{Manifest, Product};
 use url::Url;
 

@@ -7,9 +7,16 @@ pub(crate) mod cudart;
 pub(crate) mod cudnn;
 mod library;
 
-#[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod os;
 
 pub(crate) use library::CallError;
 pub(crate) use os::*;
+
+/// A half of the Windows registry.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Hive {
+    User,
+    Machine,
+}

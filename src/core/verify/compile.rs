@@ -20,12 +20,10 @@ pub(super) fn check(bench: &Bench) -> Verdict {
             (Skipped, "The compiler is not installed".into())
         };
     };
-    let host_compiler = if cfg!(windows) { "cl" } else { "g++" };
+    let (host_compiler, how) =
+        if cfg!(windows) { ("cl", "use Visual Studio's x64 Native Tools prompt") } else { ("g++", "install it") };
     if bench.host.programs(host_compiler).is_empty() && bench.host.var("NVCC_CCBIN").is_none() {
-        return (
-            Skipped,
-            format!("nvcc needs {host_compiler}, which is not on PATH. Install it if you want to compile CUDA code."),
-        );
+        return (Skipped, format!("nvcc needs {host_compiler}, which is not on PATH. To compile CUDA code, {how}."));
     }
     let series = catalog::series_info(toolkit.version.series);
     let target = bench

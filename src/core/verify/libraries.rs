@@ -8,12 +8,18 @@ use super::{Bench, Verdict, with_toolkit};
 use crate::error::Result;
 use crate::files::{children, name_of, resolved};
 use crate::helper::{self, Question};
-use crate::host::Host;
+use crate::host::{Host, Scope};
 use crate::machine::{Machine, Origin, Toolkit};
 use crate::probe::library_major;
 use crate::text::list;
 
 const DEADLINE: Duration = Duration::from_mins(1);
+
+const HOW_TO_LEAD: &str = if cfg!(windows) {
+    "`cuda-setup use VERSION --fix-shadowing` moves it behind ours."
+} else {
+    "Remove the line that puts it there from your shell's start-up files."
+};
 
 pub(super) struct Library {
     pub id: &'static str,
@@ -46,7 +52,8 @@ impl Library {
 
     fn name_in(&self, toolkit: &Toolkit) -> Option<String> {
         let major = toolkit.cudnn.filter(|_| self.kind == Kind::Cudnn).map(|version| version.major);
-        self.name_among(children(&toolkit.library_dir).iter().map(|path| name_of(path)), major)
+        let files: Vec<_> = toolkit.library_dirs().iter().flat_map(|folder| children(folder)).collect();
+        self.name_among(files.iter().map(|path| name_of(path)), major)
     }
 
     pub fn name_on(&self, bench: &Bench) -> Option<String> {
@@ -72,7 +79,7 @@ impl Library {
                 _ => (Skipped, "It is not installed".into()),
             };
         };
-        let question = Question::Trial(Trial::Load(self.kind, name.clone()));
+        let question = Question::Trial(Trial::Load(self.kind, bench.loadable(&name)));
         let loaded = match helper::ask::<Result<Loaded, String>>(&bench.host, &question, DEADLINE) {
             Ok(Ok(loaded)) => loaded,
             Ok(Err(cause)) => {
@@ -89,14 +96,7 @@ impl Library {
         if let Some(toolkit) =
             own.filter(|toolkit| !resolved(&file).starts_with(&toolkit.path) && folder != toolkit.library_dir)
         {
-            return (
-                Failed,
-                format!(
-                    "{} hides the copy in {}. Take its folder off the library path.",
-                    file.display(),
-                    toolkit.path.display()
-                ),
-            );
+            return (Failed, format!("{} hides the copy in {}. {HOW_TO_LEAD}", file.display(), toolkit.path.display()));
         }
         let cudnn = bench
             .machine
@@ -165,14 +165,15 @@ pub(super) fn in_new_terminal(
         );
     };
     let wants_compiler = toolkit.nvcc.is_some()
-        && (toolkit.default || bench.machine.environment.setting.roots().all(|root| root != toolkit.path));
+        && (toolkit.default
+            || [Scope::User, Scope::System]
+                .iter()
+                .flat_map(|scope| bench.machine.environment(*scope).setting.roots())
+                .all(|root| root != toolkit.path));
     let runtime = ALL.iter().find_map(|library| library.name_in(&toolkit));
     let cause = match (&bench.machine.nvcc, bench.machine.active_toolkit()) {
         (Some(nvcc), active) if wants_compiler && active.is_none_or(|active| active.path != toolkit.path) => {
-            format!(
-                "{} comes first on PATH. Remove the line that puts it there from your shell's start-up files.",
-                nvcc.path.display()
-            )
+            format!("{} comes first on PATH. {HOW_TO_LEAD}", nvcc.path.display())
         }
         (None, _) if wants_compiler => unread(&bench),
         _ if !wants_compiler && runtime.is_some_and(|name| bench.loader.find(&name).is_empty()) => unread(&bench),
@@ -182,11 +183,12 @@ pub(super) fn in_new_terminal(
 }
 
 fn unread(bench: &Bench) -> String {
-    let line = bench
-        .machine
-        .environment
-        .shell_files
-        .first()
-        .map(|file| format!(" Make sure that they reach this line: {}", file.line));
-    format!("Your shell's start-up files do not set it up.{}", line.unwrap_or_default())
+    let scope = if bench.machine.environment(Scope::User).setting.is_empty() && !bench.machine.environment(Scope::System).setting.is_empty() { Scope::System } else { Scope::User };
+    match bench.machine.environment(scope).shell_files.first() {
+        Some(file) => format!(
+            "Your shell's start-up files do not set it up, or undo that later. Put this line at the end of the last one: {}",
+            file.line
+        ),
+        None => "It is not on PATH. Run `cuda-setup use VERSION`.".into(),
+    }
 }

@@ -110,7 +110,7 @@ impl Subject {
     pub fn after(plan: &Plan) -> Option<Self> {
         let toolkit = ToolkitRef::Folder(plan.toolkit.as_ref()?.path.clone());
         match plan.request() {
-            Request::Install(choice) if choice.env == EnvScope::User => Some(Self::InNewTerminal(toolkit)),
+            Request::Install(choice) if choice.env.scope != EnvScope::None => Some(Self::InNewTerminal(toolkit)),
             Request::Install(_) | Request::CopyCudnn(..) => Some(Self::Alone(toolkit)),
             _ => None,
         }
@@ -144,6 +144,13 @@ impl Bench {
         let toolkit = toolkit.or_else(|| default().or(machine.active_toolkit()).cloned());
         Self { host, loader, machine, toolkit }
     }
+
+    /// What to hand the system's loader. Windows' own would look beside our program first, which
+    /// says nothing about the user's, so there it gets the file that `System32` and `PATH` give.
+    fn loadable(&self, name: &str) -> String {
+        let winner = self.loader.find(name).into_iter().next().filter(|_| cfg!(windows));
+        winner.map_or_else(|| name.to_owned(), |path| path.to_string_lossy().into_owned())
+    }
 }
 
 /// Runs every check that can run here. Each library is loaded in a process of its own.
@@ -151,7 +158,13 @@ pub fn verify(host: &Host, subject: &Subject, progress: &Progress) -> Result<Ver
     let task = progress.add("Verifying");
     task.begin(Phase::Working, 0, None);
     let here = probe::probe_installed(host);
-    let terminal = crate::env::new_terminal(host, here.system.container);
+    let mut terminal = crate::env::new_terminal(host, here.system.container);
+    // Visual Studio's compiler is only ever on the PATH of its own prompt.
+    if let (Ok(terminal), Some(compiler)) =
+        (&mut terminal, host.programs("cl").first().filter(|_| cfg!(windows) && host.var("NVCC_CCBIN").is_none()))
+    {
+        terminal.set_var("NVCC_CCBIN", compiler);
+    }
     let (bench, environment) = match (subject, terminal) {
         (Subject::Alone(named), terminal) => {
             let toolkit = named.find(host, &here)?;
@@ -182,7 +195,9 @@ pub fn verify(host: &Host, subject: &Subject, progress: &Progress) -> Result<Ver
     for library in libraries::ALL {
         loaded.push(run(library.id, library.title, &|| library.check(&bench))? == CheckStatus::Passed);
     }
-    let usable = |index: usize| libraries::ALL[index].name_on(&bench).filter(|_| loaded[index]);
+    let usable = |index: usize| {
+        libraries::ALL[index].name_on(&bench).filter(|_| loaded[index]).map(|name| bench.loadable(&name))
+    };
     run("gpu-kernel", "A kernel runs on the GPU", &|| gpu::kernel(&bench, usable(0)))?;
     run("gpu-cublas", "cuBLAS multiplies on the GPU", &|| gpu::multiply(&bench, usable(1)))?;
     run("gpu-cudnn", "cuDNN convolves on the GPU", &|| gpu::convolve(&bench, usable(2)))?;

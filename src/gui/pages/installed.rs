@@ -1,6 +1,6 @@
 //! The installed versions: switch, remove, free the space.
 
-use cuda_setup_core::{Origin, Request, Toolkit, ToolkitRef};
+use cuda_setup_core::{EnvChoice, Origin, Request, Toolkit, ToolkitRef};
 use egui::Ui;
 
 use crate::gui::frame::View;
@@ -32,7 +32,7 @@ fn content(ui: &mut Ui, wizard: &mut Wizard) {
                 wizard.begin_errand(Request::Remove(folder()), false);
             }
             if toolkit.is_self_contained() && !toolkit.default && ui.button_for("Make default…", &name) {
-                wizard.begin_errand(Request::Use(folder()), false);
+                wizard.begin_errand(Request::Use(folder(), EnvChoice::default()), false);
             }
         };
         ui.card(|ui| ui.row_with(|ui| describe(ui, toolkit), actions));

@@ -77,9 +77,9 @@ impl Page {
     fn of(finding: &Finding) -> Self {
         use FindingId as Id;
         match finding.id {
-            Id::CudnnMissing | Id::CudnnVersionMismatch | Id::CudnnIncomplete => Self::Cudnn,
+            Id::CudnnMissing | Id::CudnnVersionMismatch | Id::CudnnIncomplete | Id::ZlibMissing => Self::Cudnn,
             Id::ComponentMissing | Id::SourceUnavailable | Id::SourceUntrusted | Id::DiskFull => Self::Downloads,
-            Id::ShellFileUnwritable => Self::Path,
+            Id::ShellFileUnwritable | Id::PathDamaged | Id::LibraryShadowed => Self::Path,
             Id::DriverTooOld
             | Id::GpuTooOld
             | Id::GpuTooNew

@@ -18,14 +18,25 @@ pub const VIEW: View = View {
 
 fn content(ui: &mut Ui, wizard: &mut Wizard) {
     plan_problems(ui, wizard);
-    let mut scope = wizard.choice.env;
+    let (mut env, preview) =
+        (wizard.choice.env, wizard.plan.value().map(|plan| plan.environment.clone()).unwrap_or_default());
     ui.card(|ui| {
-        ui.radio_value(&mut scope, EnvScope::User, "Set it up for my account, in every new terminal");
-        ui.radio_value(&mut scope, EnvScope::None, "Leave my environment alone");
+        ui.radio_value(&mut env.scope, EnvScope::User, "Set it up for my account");
+        ui.radio_value(&mut env.scope, EnvScope::System, "Set it up for all users, which needs an administrator");
+        ui.radio_value(&mut env.scope, EnvScope::None, "Leave my environment alone");
+        if preview.can_fix_shadowing {
+            ui.checkbox(
+                &mut env.fix_shadowing,
+                "Move the entries that hide it behind ours, which needs an administrator",
+            );
+        }
+        if preview.can_clean {
+            ui.checkbox(&mut env.clean_path, "Take out dead and repeated CUDA entries");
+        }
     });
-    wizard.choose(|choice| choice.env = scope);
+    wizard.choose(|choice| choice.env = env);
     let Some(plan) = wizard.plan.value().filter(|plan| plan.is_workable()) else { return };
-    if plan.environment == EnvironmentPreview::default() {
+    if preview.variables.is_empty() {
         ui.weak(format!("No variable changes. {}", plan.next_step().unwrap_or_default()));
     }
     environment_diff(ui, &plan.environment);
@@ -34,7 +45,9 @@ fn content(ui: &mut Ui, wizard: &mut Wizard) {
 pub fn environment_diff(ui: &mut Ui, preview: &EnvironmentPreview) {
     if !preview.variables.is_empty() {
         ui.card(|ui| {
-            preview.variables.iter().for_each(|variable| ui.tight(|ui| entries(ui, &variable.name, &variable.entries)))
+            for (index, variable) in preview.variables.iter().enumerate() {
+                ui.push_id(index, |ui| ui.tight(|ui| entries(ui, &variable.title(), &variable.entries)));
+            }
         });
     }
     if !preview.files.is_empty() {

@@ -1,9 +1,13 @@
 pub mod archives;
+#[cfg(windows)]
+mod registry;
 mod sandbox;
 mod server;
 
 use std::time::{Duration, Instant};
 
+#[cfg(windows)]
+pub use registry::{MACHINE, Registry, USER};
 pub use sandbox::{Run, Sandbox, write};
 pub use server::{Fault, Server};
 

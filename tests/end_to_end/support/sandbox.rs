@@ -12,6 +12,11 @@ use super::{Server, archives};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_cuda-setup");
 
+/// Joins with this system's separator.
+fn below(folder: &Path, path: &str) -> PathBuf {
+    folder.iter().chain(Path::new(path)).collect()
+}
+
 /// Writes an executable file, and the folders above it.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) {
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -20,11 +25,17 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) {
     std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
 }
 
+/// Stands in for sudo and pkexec. Like them it clears the environment, but it gives no rights.
+#[cfg(unix)]
+const ELEVATOR: &str = "#!/bin/sh\n[ -n \"$FAKE_DECLINE\" ] && exit 126\nshift\nexec /usr/bin/env -i \"$@\"\n";
+
 pub struct Sandbox {
     _folder: tempfile::TempDir,
     pub root: PathBuf,
     pub home: PathBuf,
     pub server: Server,
+    #[cfg(windows)]
+    pub registry: super::Registry,
     pub variables: BTreeMap<OsString, OsString>,
 }
 
@@ -37,8 +48,15 @@ impl Sandbox {
     pub fn with_home(name: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let root = if cfg!(unix) { folder.path().canonicalize().unwrap() } else { folder.path().to_owned() };
-        let mut sandbox =
-            Self { _folder: folder, home: root.join(name), root, server: Server::start(), variables: BTreeMap::new() };
+        let mut sandbox = Self {
+            _folder: folder,
+            home: root.join(name),
+            #[cfg(windows)]
+            registry: super::Registry::new(&root),
+            root,
+            server: Server::start(),
+            variables: BTreeMap::new(),
+        };
         write(&sandbox.home.join(".bashrc"), b"case $- in *i*) ;; *) return;; esac\nalias ll='ls -l' # caf\xe9");
         write(&sandbox.system("sys/bus/pci/devices/0000.00/vendor"), "0x8086\n");
         for (name, value) in [
@@ -52,7 +70,29 @@ impl Sandbox {
         ] {
             sandbox.set(name, value);
         }
+        #[cfg(windows)]
+        sandbox.furnish_windows();
+        #[cfg(unix)]
+        for elevator in ["sudo", "pkexec"] {
+            write(&sandbox.root.join("bin").join(elevator), ELEVATOR);
+        }
         sandbox
+    }
+
+    #[cfg(windows)]
+    fn furnish_windows(&mut self) {
+        let (home, key) = (self.home.clone(), self.registry.key.clone());
+        self.set("USERPROFILE", &home).set("LOCALAPPDATA", home.join("Local")).set("CUDA_SETUP_REGISTRY", key);
+        // Windows itself needs these, and Wine the rest.
+        let needed = |name: &str| {
+            ["SYSTEMROOT", "TEMP", "TMP"].contains(&name.to_uppercase().as_str()) || name.starts_with("WINE")
+        };
+        self.variables
+            .extend(std::env::vars().filter(|(name, _)| needed(name)).map(|(name, value)| (name.into(), value.into())));
+        for name in ["vcruntime140.dll", "vcruntime140_1.dll", "msvcp140.dll"] {
+            write(&self.system("Windows/System32").join(name), "");
+        }
+        std::fs::create_dir(self.system("Program Files")).unwrap();
     }
 
     /// An RTX 4090 on driver 580.
@@ -61,8 +101,13 @@ impl Sandbox {
     }
 
     pub fn with_gpu(mut self, gpus: &str) -> Self {
-        for name in ["libnvidia-ml.so.1", "libcuda.so.1"] {
-            write(&self.system("usr/lib/x86_64-linux-gnu").join(name), archives::library(0, 0));
+        let (folder, names) = if cfg!(windows) {
+            ("Windows/System32", ["nvml.dll", "nvcuda.dll"])
+        } else {
+            ("usr/lib/x86_64-linux-gnu", ["libnvidia-ml.so.1", "libcuda.so.1"])
+        };
+        for name in names {
+            write(&self.system(folder).join(name), archives::library(0, 0));
         }
         self.set("FAKE_GPUS", gpus).set("FAKE_DRIVER", "580.95.05").set("FAKE_CEILING", "13000");
         self
@@ -78,11 +123,16 @@ impl Sandbox {
     }
 
     pub fn system(&self, path: &str) -> PathBuf {
-        self.root.join("system").join(path)
+        below(&self.root.join("system"), path)
     }
 
     pub fn data(&self, path: &str) -> PathBuf {
-        self.home.join(".local/share/cuda-setup").join(path)
+        below(&self.home, &format!("{}/cuda-setup/{path}", if cfg!(windows) { "Local" } else { ".local/share" }))
+    }
+
+    /// Our folder for all users.
+    pub fn system_data(&self, path: &str) -> PathBuf {
+        self.system(&format!("{}/cuda-setup/{path}", if cfg!(windows) { "Program Files" } else { "opt" }))
     }
 
     pub fn toolkit(&self, version: &str) -> PathBuf {
@@ -124,22 +174,30 @@ impl Sandbox {
         self.run("history --json").exits(0).column("entries", "state")
     }
 
-    /// Every file, link and folder with its mode, but for our own cache and journal and what fish keeps.
+    /// Every file, link and folder with its mode, and every registry value, but for our own cache and journal and what fish keeps.
     pub fn snapshot(&self) -> BTreeMap<PathBuf, String> {
-        let skipped = [self.data("cache"), self.data("journal"), self.home.join(".local/share/fish")];
+        let skipped = [
+            self.data("cache"),
+            self.data("journal"),
+            self.system_data("journal"),
+            self.home.join(".local/share/fish"),
+        ];
         let entries = walkdir::WalkDir::new(&self.root).into_iter().map(|entry| entry.unwrap().path().to_owned());
         let describe = |path: &Path| match path.read_link() {
             Ok(target) => format!("link to {}", target.display()),
             Err(_) => {
                 let content =
                     std::fs::read(path).map(|bytes| hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes)));
-                format!("{:?} {}", path.metadata().unwrap().permissions(), content.unwrap_or_default())
+                let mode = path.metadata().unwrap().permissions();
+                format!("{:?} {}", if cfg!(unix) { Some(mode) } else { None }, content.unwrap_or_default())
             }
         };
-        entries
+        let files = entries
             .filter(|path| !skipped.iter().any(|own| path.starts_with(own) || own.starts_with(path)))
-            .map(|path| (path.clone(), describe(&path)))
-            .collect()
+            .map(|path| (path.clone(), describe(&path)));
+        #[cfg(windows)]
+        let files = files.chain(self.registry.snapshot());
+        files.collect()
     }
 }
 

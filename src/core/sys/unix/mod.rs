@@ -1,5 +1,8 @@
 //! The Linux side of the system calls.
 
+mod elevate;
+mod registry;
+
 use std::ffi::{CStr, CString, OsStr, c_void};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
@@ -7,6 +10,9 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
+
+pub(crate) use elevate::{Elevator, begin_elevated, is_protected};
+pub(crate) use registry::{Registry, announce_environment};
 
 pub(crate) fn is_program(path: &Path) -> bool {
     path.metadata().is_ok_and(|data| data.is_file() && data.mode() & 0o111 != 0)
@@ -22,14 +28,28 @@ pub(crate) fn is_writable(path: &Path) -> bool {
 
 /// Whether root is about to write into a folder that belongs to someone else.
 pub(crate) fn is_root_in_folder_of_another(folder: &Path) -> bool {
+    is_root() && folder.metadata().is_ok_and(|data| data.uid() != 0)
+}
+
+fn is_root() -> bool {
     // SAFETY: `geteuid` has no preconditions.
-    let is_root = unsafe { libc::geteuid() } == 0;
-    is_root && folder.metadata().is_ok_and(|data| data.uid() != 0)
+    unsafe { libc::geteuid() == 0 }
 }
 
 /// Makes a file or folder readable by everyone, whatever the umask and the archive say.
 pub(crate) fn make_public(path: &Path, executable: bool) -> io::Result<()> {
     fs_err::set_permissions(path, std::fs::Permissions::from_mode(if executable { 0o755 } else { 0o644 }))
+}
+
+/// Keeps other accounts out of a folder.
+pub(crate) fn make_private(folder: &Path) -> io::Result<()> {
+    fs_err::set_permissions(folder, std::fs::Permissions::from_mode(0o700))
+}
+
+/// Whether a new file in its place would be just as good: it has one name, and is ours.
+pub(crate) fn is_replaceable(file: &Path) -> bool {
+    // SAFETY: `geteuid` has no preconditions.
+    file.metadata().is_ok_and(|data| data.nlink() == 1 && data.uid() == unsafe { libc::geteuid() })
 }
 
 pub(crate) fn symlink(target: &Path, link: &Path) -> io::Result<()> {
@@ -38,6 +58,10 @@ pub(crate) fn symlink(target: &Path, link: &Path) -> io::Result<()> {
 
 pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
     fs_err::rename(from, to)
+}
+
+pub(crate) fn remove_file(path: &Path) -> io::Result<()> {
+    fs_err::remove_file(path)
 }
 
 /// Makes the renames in a folder survive a power cut, where the file system can.

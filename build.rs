@@ -1,0 +1,11 @@
+//! Gives the Windows program its icon, version information and manifest.
+
+fn main() -> Result<(), embed_resource::CompilationResult> {
+    println!("cargo::rerun-if-changed=packaging/windows");
+    if std::env::var_os("CARGO_CFG_WINDOWS").is_none() {
+        return Ok(());
+    }
+    let numbers = ["MAJOR", "MINOR", "PATCH"]
+        .map(|part| format!("{part}={}", std::env::var(format!("CARGO_PKG_VERSION_{part}")).unwrap_or_default()));
+    embed_resource::compile("packaging/windows/resources.rc", numbers).manifest_optional()
+}

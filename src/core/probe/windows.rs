@@ -1,0 +1,86 @@
+//! What Windows shows without NVIDIA's libraries: the PCI devices, and where installers put things.
+
+use std::path::PathBuf;
+
+use crate::files::{children, name_of};
+use crate::host::Host;
+use crate::sys::{Hive, Registry};
+use crate::version::DriverVersion;
+
+const TOOLKITS_KEY: &str = r"SOFTWARE\NVIDIA Corporation\GPU Computing Toolkit\CUDA";
+
+pub(super) struct PciCard {
+    pub id: u16,
+    /// The version of NVIDIA's driver, if that is the one that Windows has bound to it.
+    pub driver: Option<DriverVersion>,
+}
+
+fn value(registry: &Registry, key: &str, name: &str) -> Option<String> {
+    let found = registry.texts(Hive::Machine, key).into_iter().find(|(its, _)| its.eq_ignore_ascii_case(name));
+    found.map(|(_, value)| value.lossy())
+}
+
+/// NVIDIA's display devices, or nothing if the bus cannot be seen. A card with no driver has no
+/// device class yet, so its PCI class code is what counts.
+pub(super) fn pci_cards(host: &Host) -> Option<Vec<PciCard>> {
+    let registry = Registry::of(host);
+    let card = |instance: &String| {
+        let id = u16::from_str_radix(instance.to_uppercase().split_once("VEN_10DE&DEV_")?.1.get(..4)?, 16).ok()?;
+        let key = format!(r"SYSTEM\CurrentControlSet\Enum\{instance}");
+        value(&registry, &key, "CompatibleIDs").filter(|ids| ids.to_uppercase().contains("CC_03"))?;
+        let class =
+            value(&registry, &key, "Driver").map(|class| format!(r"SYSTEM\CurrentControlSet\Control\Class\{class}"));
+        let class = class.filter(|class| {
+            value(&registry, class, "ProviderName").is_some_and(|provider| provider.contains("NVIDIA"))
+        });
+        Some(PciCard { id, driver: class.and_then(|class| value(&registry, &class, "DriverVersion")?.parse().ok()) })
+    };
+    Some(registry.pci_instances())
+        .filter(|instances| !instances.is_empty())
+        .map(|instances| instances.iter().filter_map(card).collect())
+}
+
+/// A file of the driver, in each place where some driver has put it.
+pub(super) fn driver_files(host: &Host, name: &str) -> Option<PathBuf> {
+    let older = host.program_folders().into_iter().map(|folder| folder.join(r"NVIDIA Corporation\NVSMI"));
+    let usual = host.system32().into_iter().chain(older).map(|folder| folder.join(name)).find(|path| path.is_file());
+    usual.or_else(|| {
+        let packages = children(&host.system32()?.join(r"DriverStore\FileRepository"))
+            .into_iter()
+            .filter(|folder| name_of(folder).starts_with("nv"));
+        // Windows keeps old drivers there too.
+        let programs =
+            packages.map(|folder| folder.join(name)).filter(|path| name_of(path) == "nvidia-smi.exe" && path.is_file());
+        programs.max_by_key(|path| path.metadata().and_then(|data| data.modified()).ok())
+    })
+}
+
+pub(super) fn toolkit_roots(host: &Host) -> Vec<PathBuf> {
+    let registry = Registry::of(host);
+    let versions = registry.subkeys(Hive::Machine, TOOLKITS_KEY);
+    let registered =
+        versions.iter().filter_map(|version| value(&registry, &format!(r"{TOOLKITS_KEY}\{version}"), "InstallDir"));
+    let named =
+        host.text_variables().into_iter().filter(|(name, _)| name.starts_with("CUDA_PATH_V")).map(|(_, folder)| folder);
+    let usual = host
+        .program_folders()
+        .into_iter()
+        .flat_map(|folder| children(&folder.join(r"NVIDIA GPU Computing Toolkit\CUDA")));
+    registered.chain(named).map(PathBuf::from).chain(usual).collect()
+}
+
+/// cuDNN's own installer uses `CUDNN\v9.N\bin\<CUDA version>`, lately with `x64` below that.
+pub(super) fn cudnn_folders(host: &Host) -> Vec<PathBuf> {
+    let versions = host.program_folders().into_iter().flat_map(|folder| children(&folder.join(r"NVIDIA\CUDNN")));
+    let with_children =
+        |folder: PathBuf| [vec![folder.clone()], children(&folder)].concat().into_iter().filter(|path| path.is_dir());
+    versions.map(|version| version.join("bin")).flat_map(with_children).flat_map(with_children).collect()
+}
+
+/// The DLLs that are not CUDA's but that its users need, as far as they are missing.
+pub(super) fn missing_dlls(host: &Host, names: &[&str]) -> Vec<String> {
+    let folders: Vec<_> = host.system32().into_iter().chain(host.search_path("PATH")).collect();
+    let missing =
+        names.iter().filter(|name| cfg!(windows) && !folders.iter().any(|folder| folder.join(name).is_file()));
+    missing.map(ToString::to_string).collect()
+}

@@ -1,0 +1,40 @@
+//! Linux has no registry, so it reads as empty. That lets the code above be the same on both systems.
+#![expect(clippy::unused_self, clippy::unnecessary_wraps, reason = "the signatures are Windows'")]
+
+use std::io;
+
+use crate::env::Value;
+use crate::host::Host;
+use crate::sys::Hive;
+
+pub(crate) struct Registry;
+
+impl Registry {
+    pub fn of(_: &Host) -> Self {
+        Self
+    }
+
+    pub fn read(&self, _: Hive, _key: &str, _name: &str) -> io::Result<Option<Value>> {
+        Ok(None)
+    }
+
+    pub fn write(&self, _: Hive, _key: &str, _name: &str, _: Option<&Value>) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn delete_key(&self, _: Hive, _key: &str) {}
+
+    pub fn texts(&self, _: Hive, _key: &str) -> Vec<(String, Value)> {
+        Vec::new()
+    }
+
+    pub fn subkeys(&self, _: Hive, _key: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    pub fn pci_instances(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+pub(crate) fn announce_environment() {}

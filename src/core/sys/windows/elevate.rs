@@ -1,0 +1,79 @@
+//! Runs one step as administrator, through Windows' own prompt.
+
+use std::ffi::OsString;
+use std::io;
+use std::os::windows::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use windows_sys::Win32::Foundation::{CloseHandle, ERROR_CANCELLED};
+use windows_sys::Win32::Storage::FileSystem::FILE_SHARE_READ;
+use windows_sys::Win32::System::Com::{COINIT_APARTMENTTHREADED, CoInitializeEx};
+use windows_sys::Win32::System::Threading::{INFINITE, WaitForSingleObject};
+use windows_sys::Win32::UI::Shell::{
+    IsUserAnAdmin, SEE_MASK_NOASYNC, SEE_MASK_NOCLOSEPROCESS, SHELLEXECUTEINFOW, ShellExecuteExW,
+};
+use windows_sys::Win32::UI::WindowsAndMessaging::{GetForegroundWindow, SW_HIDE};
+
+use super::wide;
+use crate::error::Result;
+use crate::files::{nearest_existing, resolved};
+use crate::host::Host;
+
+/// Whether only administrators can write there. Some programs open their part of Program Files to all.
+pub(crate) fn is_protected(host: &Host, path: &Path) -> bool {
+    let path = resolved(path);
+    // SAFETY: it has no preconditions.
+    let may_write_anyway = unsafe { IsUserAnAdmin() } != 0 || host.sysroot().is_some();
+    host.program_folders().iter().any(|folder| path.starts_with(resolved(folder)))
+        && (may_write_anyway || !super::is_writable(nearest_existing(&path)))
+}
+
+pub(crate) fn begin_elevated() {}
+
+pub(crate) struct Elevator(PathBuf);
+
+impl Elevator {
+    #[expect(clippy::unnecessary_wraps, reason = "it can fail on Linux")]
+    pub fn of(host: &Host) -> Result<Self> {
+        Ok(Self(host.helper().to_owned()))
+    }
+
+    /// The start of the command, as it could be typed.
+    pub fn shown(&self) -> String {
+        format!("\"{}\"", self.0.display())
+    }
+
+    /// Waits for the step. Whether permission was given shows in whether it leaves a result.
+    pub fn run(&self, arguments: &[OsString]) -> Result<()> {
+        // Nothing can replace the program between the prompt and its start.
+        let _held = std::fs::OpenOptions::new().read(true).share_mode(FILE_SHARE_READ).open(&self.0)?;
+        // They are a flag, a file and a hash, none of which can hold a quote or end in a backslash.
+        let quoted: Vec<_> = arguments.iter().map(|argument| format!("\"{}\"", argument.display())).collect();
+        let (verb, file, parameters) = (wide("runas"), wide(&self.0), wide(quoted.join(" ")));
+        // SAFETY: the texts outlive the call, and the handle is closed once.
+        unsafe {
+            CoInitializeEx(std::ptr::null(), COINIT_APARTMENTTHREADED.cast_unsigned());
+            let mut info = SHELLEXECUTEINFOW {
+                cbSize: size_of::<SHELLEXECUTEINFOW>().try_into().unwrap_or(0),
+                fMask: SEE_MASK_NOCLOSEPROCESS | SEE_MASK_NOASYNC,
+                hwnd: GetForegroundWindow(),
+                lpVerb: verb.as_ptr(),
+                lpFile: file.as_ptr(),
+                lpParameters: parameters.as_ptr(),
+                nShow: SW_HIDE,
+                ..Default::default()
+            };
+            if ShellExecuteExW(&raw mut info) == 0 {
+                let error = io::Error::last_os_error();
+                return if error.raw_os_error() == Some(ERROR_CANCELLED.cast_signed()) {
+                    Ok(())
+                } else {
+                    Err(error.into())
+                };
+            }
+            WaitForSingleObject(info.hProcess, INFINITE);
+            CloseHandle(info.hProcess);
+        }
+        Ok(())
+    }
+}

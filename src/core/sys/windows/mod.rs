@@ -1,0 +1,157 @@
+//! The Windows side of the system calls.
+
+mod elevate;
+mod registry;
+
+use std::ffi::{OsStr, OsString, c_void};
+use std::io;
+use std::os::windows::ffi::{OsStrExt, OsStringExt};
+use std::os::windows::fs::OpenOptionsExt;
+use std::os::windows::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::time::Duration;
+
+pub(crate) use elevate::{Elevator, begin_elevated, is_protected};
+pub(crate) use registry::{Registry, announce_environment};
+use windows_sys::Win32::Storage::FileSystem::{FILE_ADD_FILE, FILE_FLAG_BACKUP_SEMANTICS};
+use windows_sys::Win32::System::LibraryLoader::{
+    GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GetModuleFileNameW, GetModuleHandleExW, LOAD_WITH_ALTERED_SEARCH_PATH,
+};
+use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
+
+/// About ten seconds in all.
+const RETRY_WAITS_MS: [u64; 9] = [20, 50, 100, 250, 500, 1000, 2000, 3000, 3000];
+
+fn wide(text: impl AsRef<OsStr>) -> Vec<u16> {
+    text.as_ref().encode_wide().chain([0]).collect()
+}
+
+pub(crate) fn is_program(path: &Path) -> bool {
+    path.is_file()
+}
+
+/// Asks for the right to add a file, which tests the folder's permissions and changes nothing.
+pub(crate) fn is_writable(path: &Path) -> bool {
+    std::fs::OpenOptions::new().access_mode(FILE_ADD_FILE).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path).is_ok()
+}
+
+pub(crate) fn is_root_in_folder_of_another(_folder: &Path) -> bool {
+    false
+}
+
+/// Files take their folder's permissions here.
+#[expect(clippy::unnecessary_wraps, reason = "it can fail on Linux")]
+pub(crate) fn make_public(_path: &Path, _executable: bool) -> io::Result<()> {
+    Ok(())
+}
+
+#[expect(clippy::unnecessary_wraps, reason = "it can fail on Linux")]
+pub(crate) fn make_private(_folder: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+pub(crate) fn is_replaceable(_file: &Path) -> bool {
+    true
+}
+
+/// Links need a privilege here, and only Linux's archives have any. A file that names the target
+/// lets such an archive be recognised and refused for what it is.
+pub(crate) fn symlink(target: &Path, link: &Path) -> io::Result<()> {
+    fs_err::write(link, target.to_string_lossy().as_bytes())
+}
+
+/// Virus scanners and indexers hold new files open for a moment.
+fn patiently(mut attempt: impl FnMut() -> io::Result<()>, what: impl FnOnce() -> String) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let mut waits = RETRY_WAITS_MS.into_iter();
+    loop {
+        let Err(error) = attempt() else { return Ok(()) };
+        let held = matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION));
+        match waits.next().filter(|_| held) {
+            Some(wait) => std::thread::sleep(Duration::from_millis(wait)),
+            None => {
+                return Err(io::Error::new(
+                    if held { io::ErrorKind::ResourceBusy } else { error.kind() },
+                    format!("{}: {error}", what()),
+                ));
+            }
+        }
+    }
+}
+
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(|| std::fs::rename(from, to), || format!("failed to move {} to {}", from.display(), to.display()))
+}
+
+pub(crate) fn remove_file(path: &Path) -> io::Result<()> {
+    patiently(|| std::fs::remove_file(path), || format!("failed to delete {}", path.display()))
+}
+
+/// NTFS journals its renames.
+pub(crate) fn sync_folder(_folder: &Path) {}
+
+pub(crate) fn sync_tree(folder: &Path) -> io::Result<()> {
+    for entry in walkdir::WalkDir::new(folder) {
+        let entry = entry?;
+        let path = entry.path();
+        if path.is_file() {
+            patiently(
+                || std::fs::OpenOptions::new().write(true).open(path)?.sync_all(),
+                || format!("failed to write {}", path.display()),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// Keeps a console window from flashing up.
+pub(crate) fn detach(command: &mut Command) {
+    command.creation_flags(CREATE_NO_WINDOW);
+}
+
+pub(crate) fn kill_tree(child: &mut Child) {
+    _ = child.kill();
+}
+
+/// A library's own dependencies are looked for beside it, never beside us in Downloads.
+pub(super) fn open_library(name: &OsStr) -> Result<libloading::Library, libloading::Error> {
+    let flags = if Path::new(name).is_absolute() { LOAD_WITH_ALTERED_SEARCH_PATH } else { 0 };
+    // SAFETY: this runs the library's initialisers, which is why only the helper process calls it.
+    unsafe { libloading::os::windows::Library::load_with_flags(name, flags) }.map(Into::into)
+}
+
+/// The file that a loaded function came from.
+pub(super) fn file_of(address: *const c_void) -> Option<PathBuf> {
+    const LONGEST_PATH: u16 = 32_767;
+    let (mut module, mut name) = (std::ptr::null_mut(), vec![0; LONGEST_PATH.into()]);
+    // SAFETY: with this flag the name is an address, and the buffer is as long as it is said to be.
+    let length = unsafe {
+        if GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, address.cast(), &raw mut module) == 0 {
+            return None;
+        }
+        GetModuleFileNameW(module, name.as_mut_ptr(), LONGEST_PATH.into())
+    };
+    (length > 0).then(|| OsString::from_wide(&name[..length as usize]).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rename_outlasts_a_scanner_that_holds_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let (from, to) = (folder.path().join("new"), folder.path().join("placed"));
+        fs_err::write(&from, "content").unwrap();
+        let mut scanner = std::fs::OpenOptions::new().read(true).share_mode(0).open(&from).ok();
+        let mut tries = 0;
+        let attempt = || {
+            tries += 1;
+            std::fs::rename(&from, &to).inspect_err(|_| scanner = None)
+        };
+        patiently(attempt, String::new).unwrap();
+        assert_eq!((tries, fs_err::read_to_string(to).unwrap().as_str()), (2, "content"));
+    }
+}

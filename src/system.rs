@@ -1,0 +1,59 @@
+//! The program's own dealings with the operating system: its console, and where it takes DLLs from.
+
+#[cfg(unix)]
+pub use linux::*;
+#[cfg(windows)]
+pub use windows::*;
+
+#[cfg(unix)]
+mod linux {
+    use std::io::IsTerminal;
+
+    pub fn distrust_own_folder() {}
+
+    pub fn has_display() -> bool {
+        ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
+    }
+
+    /// Whether nobody would see a printed error.
+    pub fn leave_console() -> bool {
+        has_display() && !std::io::stderr().is_terminal()
+    }
+
+    pub fn without_console(_: &mut std::process::Command) {}
+}
+
+#[cfg(windows)]
+#[allow(unsafe_code, reason = "this is a system module")]
+mod windows {
+    use std::os::windows::io::AsRawHandle;
+    use std::os::windows::process::CommandExt;
+
+    use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
+    use windows_sys::Win32::System::LibraryLoader::{LOAD_LIBRARY_SEARCH_SYSTEM32, SetDefaultDllDirectories};
+
+    /// People run us from Downloads, where any DLL may lie.
+    pub fn distrust_own_folder() {
+        // SAFETY: it has no preconditions.
+        unsafe { SetDefaultDllDirectories(LOAD_LIBRARY_SEARCH_SYSTEM32) };
+    }
+
+    pub fn has_display() -> bool {
+        true
+    }
+
+    /// Closes the console that a double-click opens before Windows 11 24H2, and says whether
+    /// nobody would see a printed error.
+    pub fn leave_console() -> bool {
+        let mut processes = [0; 2];
+        // SAFETY: the buffer is as long as it is said to be.
+        let ours_alone = std::io::IsTerminal::is_terminal(&std::io::stderr())
+            && unsafe { GetConsoleProcessList(processes.as_mut_ptr(), 2) == 1 && FreeConsole() != 0 };
+        ours_alone || std::io::stderr().as_raw_handle().is_null()
+    }
+
+    pub fn without_console(command: &mut std::process::Command) {
+        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+        command.creation_flags(CREATE_NO_WINDOW);
+    }
+}
