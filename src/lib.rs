@@ -10,7 +10,6 @@ mod system;
 use std::process::ExitCode;
 
 pub fn main() -> ExitCode {
-    system::distrust_own_folder();
     let arguments: Vec<_> = std::env::args_os().collect();
     if cuda_setup_core::run_helper(&arguments, &mut std::io::stdout()) {
         return ExitCode::SUCCESS;

@@ -1,4 +1,4 @@
-//! The program's own dealings with the operating system: its console, and where it takes DLLs from.
+//! The program's own dealings with the operating system: its display and its console.
 
 #[cfg(unix)]
 pub use linux::*;
@@ -8,8 +8,6 @@ pub use windows::*;
 #[cfg(unix)]
 mod linux {
     use std::io::IsTerminal;
-
-    pub fn distrust_own_folder() {}
 
     pub fn has_display() -> bool {
         ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
@@ -30,13 +28,6 @@ mod windows {
     use std::os::windows::process::CommandExt;
 
     use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
-    use windows_sys::Win32::System::LibraryLoader::{LOAD_LIBRARY_SEARCH_SYSTEM32, SetDefaultDllDirectories};
-
-    /// People run us from Downloads, where any DLL may lie.
-    pub fn distrust_own_folder() {
-        // SAFETY: it has no preconditions.
-        unsafe { SetDefaultDllDirectories(LOAD_LIBRARY_SEARCH_SYSTEM32) };
-    }
 
     pub fn has_display() -> bool {
         true

@@ -112,7 +112,14 @@ pub fn plan(plan: &Plan) -> String {
         "Space",
         plan.space.map(|space| format!("{} to download; {space}", format_size(plan.download_size()))),
     );
-    text += &section("Steps", plan.steps.iter().zip(1..).flat_map(|(step, number)| [format!("{number}. {}", step.summary)].into_iter().chain(step.command.as_ref().map(|command| format!("     {command}")))));
+    text += &section(
+        "Steps",
+        plan.steps.iter().zip(1..).flat_map(|(step, number)| {
+            [format!("{number}. {}", step.summary)]
+                .into_iter()
+                .chain(step.command.as_ref().map(|command| format!("     {command}")))
+        }),
+    );
     text += &environment(&plan.environment);
     text += &section("Licences", plan.licenses.iter().map(|license| format!("{}: {}", license.name, license.url)));
     text + &findings(&plan.findings)

@@ -25,17 +25,23 @@ pub(crate) enum Question {
 
 /// Call this first in `main`, with the program's arguments. If the core started this process as
 /// its helper, it writes the answer to `output` and returns true, and the program must then exit.
+///
+/// On Windows it also stops the process from taking DLLs from anywhere but `System32`.
 pub fn run_helper(arguments: &[OsString], output: &mut dyn Write) -> bool {
-    let answer = match arguments {
-        [_, flag] if flag == FLAG => serde_json::to_string(&crate::env::own_variables()),
-        [_, flag, question] if flag == FLAG => {
-            serde_json::from_str(&question.to_string_lossy()).and_then(|question| match question {
-                Question::Nvml(library) => serde_json::to_string(&crate::probe::read_nvml(&library)),
-                Question::DriverApi(library) => serde_json::to_string(&crate::probe::read_driver_api(&library)),
-                Question::Trial(trial) => serde_json::to_string(&trial.run()),
-            })
-        }
-        [_, flag, order, hash] if flag == crate::action::ELEVATED_FLAG => {
+    let question = match arguments {
+        [_, flag, question] if flag == FLAG => serde_json::from_str(&question.to_string_lossy()).ok(),
+        _ => None,
+    };
+    // A trial must search as the user's programs do: cuDNN finds its own parts through `PATH`.
+    if !matches!(question, Some(Question::Trial(_))) {
+        crate::sys::distrust_own_folder();
+    }
+    let answer = match (question, arguments) {
+        (Some(Question::Nvml(library)), _) => serde_json::to_string(&crate::probe::read_nvml(&library)),
+        (Some(Question::DriverApi(library)), _) => serde_json::to_string(&crate::probe::read_driver_api(&library)),
+        (Some(Question::Trial(trial)), _) => serde_json::to_string(&trial.run()),
+        (None, [_, flag]) if flag == FLAG => serde_json::to_string(&crate::env::own_variables()),
+        (None, [_, flag, order, hash]) if flag == crate::action::ELEVATED_FLAG => {
             // Whoever gave the order reads the result from a file.
             _ = crate::action::serve_elevated(order, hash);
             return true;

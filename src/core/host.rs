@@ -46,7 +46,7 @@ impl Host {
         Self { window: true, ..self }
     }
 
-    #[cfg(unix)]
+    #[cfg_attr(windows, expect(dead_code, reason = "Windows has one prompt for both"))]
     pub(crate) fn is_window(&self) -> bool {
         self.window
     }

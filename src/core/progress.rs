@@ -68,7 +68,7 @@ impl TaskProgress {
                 (phase, done) => format!("{phase}, {}", format_size(done)),
             };
         };
-        let amount = format!("{}, {} of {}", self.phase, format_size(self.done), format_size(total));
+        let amount = format!("{}, {} of {}", self.phase, format_size(self.done.min(total)), format_size(total));
         let millis = u64::try_from(self.started.elapsed().as_millis()).unwrap_or(u64::MAX).max(1);
         let speed = self.done.saturating_sub(self.resumed_at) * 1000 / millis;
         if millis < 500 || speed == 0 {

@@ -142,3 +142,9 @@ pub extern "C" fn cudnnGetCudartVersion() -> u32 {
 pub extern "C" fn cudnnGetVersion() -> usize {
     0x7e57_0002
 }
+
+/// As `libGLX_nvidia.so.0`, it is a graphics driver that crashes.
+#[unsafe(no_mangle)]
+pub extern "C" fn __glx_Main() {
+    std::process::abort();
+}

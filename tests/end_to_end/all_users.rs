@@ -6,7 +6,10 @@ use crate::support::archives::{cudnn, write_folder};
 /// Its login shell reads the sandbox's `profile.d`, as a real one reads the machine's.
 fn machine() -> Sandbox {
     let sandbox = Sandbox::new();
-    crate::support::write(&sandbox.home.join(".profile"), "script=$CUDA_SETUP_SYSROOT/etc/profile.d/cuda-setup.sh\n[ -f $script ] && . $script\n");
+    crate::support::write(
+        &sandbox.home.join(".profile"),
+        "script=$CUDA_SETUP_SYSROOT/etc/profile.d/cuda-setup.sh\n[ -f $script ] && . $script\n",
+    );
     sandbox
 }
 

@@ -240,5 +240,5 @@ fn a_toolkit_that_was_deleted_or_damaged_by_hand_is_noticed() {
     sandbox.install("--cuda 13.0").exits(1).says("install it again");
     std::fs::remove_dir_all(sandbox.toolkit("13.0.2")).unwrap();
     sandbox.run("remove 13.0.2").exits(0).says("whose folder is gone");
-    assert_eq!(sandbox.snapshot(), before);
+    assert_eq!(sandbox.snapshot_without_apps_entry(), before);
 }

@@ -35,8 +35,12 @@ fn with_no_display_the_command_line_is_named() {
 #[ignore = "needs Xvfb and Mesa"]
 fn a_broken_driver_is_stepped_round_and_the_probes_never_learn_of_it() {
     let (mut sandbox, _server) = with_display();
-    // This is how a half-removed NVIDIA driver looks to OpenGL.
-    sandbox.set("__GLX_VENDOR_LIBRARY_NAME", "nvidia").set("__EGL_VENDOR_LIBRARY_FILENAMES", "/nonexistent");
+    let broken = sandbox.root.join("graphics");
+    crate::support::write(&broken.join("libGLX_nvidia.so.0"), crate::support::archives::library(0, 0));
+    sandbox
+        .set("__GLX_VENDOR_LIBRARY_NAME", "nvidia")
+        .set("__EGL_VENDOR_LIBRARY_FILENAMES", "/nonexistent")
+        .set("LD_LIBRARY_PATH", broken);
     let (smi, seen) = (sandbox.root.join("bin/nvidia-smi"), sandbox.root.join("seen"));
     crate::support::write(
         &smi,

@@ -10,6 +10,13 @@ fn folder(variable: &str) -> PathBuf {
     std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set")).into()
 }
 
+fn with_real_mirror() -> Sandbox {
+    let mut sandbox = Sandbox::bare();
+    sandbox.server.serve(folder("CUDA_SETUP_REAL_MIRROR"));
+    sandbox.variables.remove(std::ffi::OsStr::new("NVCC_CCBIN"));
+    sandbox
+}
+
 #[cfg(unix)]
 const CMAKE_PROJECT: &str = "cmake_minimum_required(VERSION 3.18)\nproject(check CXX)\nfind_package(CUDAToolkit 13.0 REQUIRED)\n\
                              add_executable(check empty.cpp)\ntarget_link_libraries(check CUDA::cudart)\n";
@@ -21,9 +28,8 @@ const PROGRAM: &str = "#include <cstdio>\n#include <cudnn.h>\n__global__ void to
 #[cfg(unix)]
 #[ignore = "needs NVIDIA's binaries, g++ and CMake"]
 fn a_new_login_shell_builds_with_the_real_toolkit() {
-    let mut sandbox = Sandbox::bare();
-    sandbox.server.serve(folder("CUDA_SETUP_REAL_MIRROR"));
-    sandbox.set("PATH", "/usr/bin:/bin").variables.remove(std::ffi::OsStr::new("NVCC_CCBIN"));
+    let mut sandbox = with_real_mirror();
+    sandbox.set("PATH", "/usr/bin:/bin");
     let before = sandbox.snapshot();
     sandbox.install("--cuda 13.0.2 --cudnn 9.14.0 --components cuda_nvcc").exits(0);
 
@@ -73,8 +79,7 @@ fn the_real_driver_with_no_kernel_module_is_not_loaded() {
 #[cfg(windows)]
 #[ignore = "needs NVIDIA's binaries"]
 fn the_real_windows_toolkit_answers_and_loads() {
-    let sandbox = Sandbox::bare();
-    sandbox.server.serve(folder("CUDA_SETUP_REAL_MIRROR"));
+    let sandbox = with_real_mirror();
     let before = sandbox.snapshot();
     sandbox
         .install("--cuda 13.0.2 --cudnn 9.14.0 --components cuda_nvcc")

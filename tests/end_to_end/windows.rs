@@ -40,9 +40,7 @@ fn a_long_path_with_variables_comes_through_unchanged() {
         }
         assert!(sandbox.toolkit("13.0.2").join(r"bin\x64\cudnn64_9.dll").is_file());
         sandbox.run(if kind == Type::String { "remove 13" } else { "undo --yes" }).exits(0);
-        let mut after = sandbox.snapshot();
-        after.retain(|path, _| !text(path).contains("Uninstall"));
-        assert_eq!(after, before);
+        assert_eq!(sandbox.snapshot_without_apps_entry(), before);
     }
 }
 

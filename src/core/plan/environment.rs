@@ -36,8 +36,13 @@ impl Draft<'_> {
         }
         let own = machine.environment(Scope::User).setting.default_toolkit();
         if let Some(own) = own.filter(|own| scope == Scope::System && exposure.default && own.root != exposure.root) {
-            let summary = format!("Your own account has CUDA {} as its default, and keeps its settings for that", own.series);
-            self.plan.findings.push(Finding::warning(Id::LibraryShadowed, summary, format!("Run `cuda-setup use {}` afterwards.", exposure.series)));
+            let summary =
+                format!("Your own account has CUDA {} as its default, and keeps its settings for that", own.series);
+            self.plan.findings.push(Finding::warning(
+                Id::LibraryShadowed,
+                summary,
+                format!("Run `cuda-setup use {}` afterwards.", exposure.series),
+            ));
         }
         self.set_environment(scope, if lead { setting.led_by(exposure) } else { setting.with(exposure) })
     }

@@ -183,7 +183,13 @@ pub(super) fn in_new_terminal(
 }
 
 fn unread(bench: &Bench) -> String {
-    let scope = if bench.machine.environment(Scope::User).setting.is_empty() && !bench.machine.environment(Scope::System).setting.is_empty() { Scope::System } else { Scope::User };
+    let scope = if bench.machine.environment(Scope::User).setting.is_empty()
+        && !bench.machine.environment(Scope::System).setting.is_empty()
+    {
+        Scope::System
+    } else {
+        Scope::User
+    };
     match bench.machine.environment(scope).shell_files.first() {
         Some(file) => format!(
             "Your shell's start-up files do not set it up, or undo that later. Put this line at the end of the last one: {}",

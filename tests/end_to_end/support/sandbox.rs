@@ -174,6 +174,11 @@ impl Sandbox {
         self.run("history --json").exits(0).column("entries", "state")
     }
 
+    /// For when the history still has something to undo, which keeps Windows' entry under Apps.
+    pub fn snapshot_without_apps_entry(&self) -> BTreeMap<PathBuf, String> {
+        self.snapshot().into_iter().filter(|(path, _)| !path.iter().any(|name| name == "Uninstall")).collect()
+    }
+
     /// Every file, link and folder with its mode, and every registry value, but for our own cache and journal and what fish keeps.
     pub fn snapshot(&self) -> BTreeMap<PathBuf, String> {
         let skipped = [

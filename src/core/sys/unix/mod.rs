@@ -96,6 +96,9 @@ pub(crate) fn kill_tree(child: &mut Child) {
     }
 }
 
+/// Linux's loader never looks there.
+pub(crate) fn distrust_own_folder() {}
+
 pub(super) fn open_library(name: &OsStr) -> Result<libloading::Library, libloading::Error> {
     // SAFETY: this runs the library's initialisers, which is why only the helper process calls it.
     unsafe { libloading::Library::new(name) }

@@ -16,7 +16,8 @@ pub(crate) use elevate::{Elevator, begin_elevated, is_protected};
 pub(crate) use registry::{Registry, announce_environment};
 use windows_sys::Win32::Storage::FileSystem::{FILE_ADD_FILE, FILE_FLAG_BACKUP_SEMANTICS};
 use windows_sys::Win32::System::LibraryLoader::{
-    GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GetModuleFileNameW, GetModuleHandleExW, LOAD_WITH_ALTERED_SEARCH_PATH,
+    GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GetModuleFileNameW, GetModuleHandleExW, LOAD_LIBRARY_SEARCH_SYSTEM32,
+    LOAD_WITH_ALTERED_SEARCH_PATH, SetDefaultDllDirectories,
 };
 use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
 
@@ -113,6 +114,12 @@ pub(crate) fn detach(command: &mut Command) {
 
 pub(crate) fn kill_tree(child: &mut Child) {
     _ = child.kill();
+}
+
+/// People run us from Downloads, where any DLL may lie.
+pub(crate) fn distrust_own_folder() {
+    // SAFETY: it has no preconditions.
+    unsafe { SetDefaultDllDirectories(LOAD_LIBRARY_SEARCH_SYSTEM32) };
 }
 
 /// A library's own dependencies are looked for beside it, never beside us in Downloads.
