@@ -12,6 +12,8 @@ mod plan;
 mod real_binaries;
 #[cfg(unix)]
 mod shells;
+#[cfg(unix)]
+mod stored;
 mod support;
 mod verify;
 #[cfg(windows)]

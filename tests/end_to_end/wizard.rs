@@ -163,7 +163,7 @@ fn versions_are_switched_removed_and_brought_back() {
         .click("Installed versions")
         .click("Make default…: CUDA 12.9.1")
         .click("Go ahead")
-        .sees("Open a new terminal")
+        .sees("to get the change")
         .click("Close");
     window.click("Remove…: CUDA 13.0.2").click("Go ahead").sees("Done").click("Close");
     assert!(!sandbox.toolkit("13.0.2").exists());

@@ -27,7 +27,7 @@ const PASSED_ON: [&str; 2] = ["CUDA_SETUP_SYSROOT", "CUDA_SETUP_REGISTRY"];
 
 #[derive(Serialize, Deserialize)]
 enum Work {
-    Change { header: Header, operations: Vec<Operation>, staged: Option<(PathBuf, Sha256)> },
+    Change { header: Box<Header>, operations: Vec<Operation>, staged: Option<(PathBuf, Sha256)> },
     Undo { token: String },
     Clean,
 }
@@ -58,7 +58,7 @@ pub(super) fn change(
     let staged = staging.map(|folder| digest(&folder).map(|hash| (folder, hash))).transpose()?;
     progress.check()?;
     let task = progress.add("The step that needs an administrator");
-    let header = Header { token: Some(transaction.announce_elevation()?), ..header.clone() };
+    let header = Box::new(Header { token: Some(transaction.announce_elevation()?), ..header.clone() });
     ask(transaction.journal().host(), Work::Change { header, operations: operations.to_vec(), staged })?;
     task.finish();
     Ok(())

@@ -79,6 +79,22 @@ fn installed_match<'a>(machine: &'a Machine, choice: &Choice, best: &Release) ->
         .max_by_key(|toolkit| (toolkit.default, machine.active_toolkit() == Some(toolkit), toolkit.version))
 }
 
+fn reason(machine: &Machine, choice: &Choice, installed: Option<&Toolkit>, best: &Release) -> String {
+    match (installed, &choice.cuda) {
+        (Some(toolkit), _) => {
+            format!("CUDA {} is installed already, in {}.", toolkit.version, toolkit.path.display())
+        }
+        (None, Some(query)) => format!("You asked for CUDA {query}."),
+        (None, None) if fit::recommended(machine).is_some_and(|free| free.version != best.version) => {
+            format!(
+                "CUDA {} is the newest that fits both this machine and the cuDNN that you asked for.",
+                best.version.series
+            )
+        }
+        (None, None) => fit::reason(machine, best.version.series),
+    }
+}
+
 impl Draft<'_> {
     /// Gives nothing if there is no workable toolkit; the findings then say why.
     pub(super) fn choose_toolkit(&mut self, choice: &Choice) -> Result<Option<AddFiles>> {
@@ -114,19 +130,7 @@ impl Draft<'_> {
             Ok(wanted)
         };
         let needs_source = !to_fetch(best.version)?.is_empty();
-        self.plan.reason = match (&installed, &choice.cuda) {
-            (Some(toolkit), _) => {
-                format!("CUDA {} is installed already, in {}.", toolkit.version, toolkit.path.display())
-            }
-            (None, Some(query)) => format!("You asked for CUDA {query}."),
-            (None, None) if fit::recommended(machine).is_some_and(|free| free.version != best.version) => {
-                format!(
-                    "CUDA {} is the newest that fits both this machine and the cuDNN that you asked for.",
-                    best.version.series
-                )
-            }
-            (None, None) => fit::reason(machine, best.version.series),
-        };
+        self.plan.reason = reason(machine, choice, installed.as_ref(), best);
         if let Some(prefix) = prefix.as_ref().filter(|_| installed.is_none()) {
             self.check_new_root(prefix, scope)?;
         }
