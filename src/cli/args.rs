@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use clap::{Args, Parser, Subcommand};
 use cuda_setup_core::{
-    Choice, Components, CudnnChoice, DriverVersion, EnvChoice, EnvScope, Error, Host, Machine, Os, Request, Result,
-    Source, ToolkitRef, VersionQuery,
+    Choice, Components, CudnnChoice, DriverVersion, EnvChoice, EnvScope, Error, Host, Machine, Os, ProgramQuery,
+    Request, Result, Source, ToolkitRef, VersionQuery,
 };
 
 const EXAMPLES: &str = "\
@@ -15,6 +15,8 @@ Examples:
   cuda-setup                                   Open the wizard
   cuda-setup check                             See what this machine has
   cuda-setup install                           Install the CUDA and cuDNN that fit it
+  cuda-setup plan --for paddle@2.6             See what a program needs
+  cuda-setup install --app ~/my-venv           Fix one program and leave the others alone
   cuda-setup plan --gpu gtx1080ti --driver 580 See what another machine would get
   cuda-setup undo                              Take the last change back";
 
@@ -38,6 +40,8 @@ pub struct Arguments {
 pub enum Command {
     /// Show what this machine has, and what is wrong
     Check {
+        #[command(flatten)]
+        target: Target,
         #[command(flatten)]
         description: Description,
     },
@@ -77,6 +81,12 @@ pub enum Command {
         /// Try this toolkit instead of the default
         #[arg(long, value_name = "V", value_parser = parse::<ToolkitRef>)]
         cuda: Option<ToolkitRef>,
+        /// Try the program in this folder or Python environment
+        #[arg(long, value_name = "DIR", conflicts_with = "cuda")]
+        app: Option<String>,
+        /// Which program in it, if there are several
+        #[arg(long = "for", value_name = "NAME", requires = "app", value_parser = parse::<ProgramQuery>)]
+        program: Option<ProgramQuery>,
     },
     /// List the toolkits that are installed
     List,
@@ -98,11 +108,14 @@ pub enum Command {
         #[command(flatten)]
         consent: Consent,
     },
-    /// Run one command with a toolkit, leaving the default as it is
+    /// Run one command with a toolkit or on the CPU, leaving the default as it is
     Run {
         /// Its version or folder
-        #[arg(long, value_name = "V", value_parser = parse::<ToolkitRef>)]
-        cuda: ToolkitRef,
+        #[arg(long, value_name = "V", value_parser = parse::<ToolkitRef>, required_unless_present = "cpu")]
+        cuda: Option<ToolkitRef>,
+        /// Hide every GPU from it instead
+        #[arg(long, conflicts_with = "cuda")]
+        cpu: bool,
         /// The command and its arguments
         #[arg(last = true, required = true, value_name = "CMD")]
         command: Vec<OsString>,
@@ -131,15 +144,27 @@ pub struct Consent {
 }
 
 #[derive(Debug, Args)]
+pub struct Target {
+    /// The program: pytorch, tensorflow, paddle, faster-whisper, ctranslate2, onnxruntime, jax, cupy or llama.cpp
+    #[arg(long = "for", value_name = "NAME[@VERSION]", value_parser = parse::<ProgramQuery>)]
+    pub program: Option<ProgramQuery>,
+    /// The program's Python environment, or the folder of its exe
+    #[arg(long, value_name = "DIR")]
+    pub app: Option<String>,
+}
+
+#[derive(Debug, Args)]
 #[command(next_help_heading = "What to install")]
 pub struct ChoiceFlags {
+    #[command(flatten)]
+    target: Target,
     /// The CUDA version, such as 12, 12.4 or 12.4.1 [default: the best fit]
     #[arg(long, value_name = "V", value_parser = parse::<VersionQuery>)]
     cuda: Option<VersionQuery>,
     /// The cuDNN version, or none [default: the best fit]
     #[arg(long, value_name = "V|none", value_parser = parse::<CudnnChoice>)]
     cudnn: Option<CudnnChoice>,
-    /// runtime, develop, full, or NVIDIA's component names with commas [default: develop]
+    /// runtime, develop, full, or NVIDIA's component names with commas [default: what the program needs, or develop]
     #[arg(long, value_name = "SET|LIST", value_parser = parse::<Components>)]
     components: Option<Components>,
     /// The toolkit's own root folder: new, empty or ours
@@ -160,7 +185,12 @@ impl ChoiceFlags {
         choice.components = self.components.unwrap_or_default();
         // Shells leave the tilde in `--prefix=~/cuda`.
         choice.prefix = self.prefix.and_then(|prefix| host.typed_path(&prefix));
+        (choice.program, choice.app) = (self.target.program, self.target.app.and_then(|app| host.typed_path(&app)));
+        let for_app = choice.app.is_some() && self.env.env.is_none();
         choice.env = self.env.into();
+        if for_app {
+            choice.env.scope = EnvScope::App;
+        }
         choice.force = self.force;
         Request::Install(choice)
     }
@@ -168,8 +198,8 @@ impl ChoiceFlags {
 
 #[derive(Debug, Args)]
 pub struct EnvFlags {
-    /// Whose PATH gets the toolkit; system needs an administrator [default: user]
-    #[arg(long, value_name = "user|system|none", value_parser = parse::<EnvScope>)]
+    /// Whose PATH gets the toolkit; system needs an administrator [default: user, or app with --app]
+    #[arg(long, value_name = "user|system|app|none", value_parser = parse::<EnvScope>)]
     env: Option<EnvScope>,
     /// Move entries of the machine's PATH that hide the toolkit behind ours
     #[arg(long, hide = cfg!(unix))]

@@ -3,7 +3,7 @@
 use cuda_setup_core::{
     self as core, EntryState, Error, Host, Outcome, Plan, Planner, Request, Result, Source, Subject, Verification,
 };
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::args::Consent;
 use super::console::{self, Console};
@@ -45,12 +45,6 @@ impl Permission {
     }
 }
 
-pub fn plan_data(plan: &Plan) -> Value {
-    let mut data = json!(plan);
-    data["framework"] = Value::Null;
-    data
-}
-
 pub struct Change<'a> {
     pub host: &'a Host,
     pub console: Console,
@@ -69,7 +63,7 @@ impl Change<'_> {
             self.console.say(&format!("{}\n", text::notes(&outcome.unwrap_or_default())));
         }
         let (plan, outcome) = self.carry_out(request)?;
-        let mut data = plan_data(&plan);
+        let mut data = json!(plan);
         data["changed"] = outcome.is_some().into();
         if !plan.is_workable() {
             self.console.report(data, "");

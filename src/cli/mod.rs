@@ -44,22 +44,30 @@ fn run(Arguments { command, mirror, history_of, .. }: Arguments, console: Consol
         |request, source, permission| Change { host: &host, console, source, permission }.run(&request).map(exit_code);
     let local = Source::default().offline();
     match command {
-        Command::Check { description } => {
+        Command::Check { target, description } => {
             let machine = description.machine(&host)?;
-            let findings = core::diagnose(&machine);
+            let app = target
+                .app
+                .map(|app| core::inspect(&host, &host.typed_path(&app).unwrap_or_default(), target.program.as_ref()))
+                .transpose()?;
+            let findings = match (&app, &target.program) {
+                (Some(app), _) => core::diagnose_app(&machine, app),
+                (None, Some(program)) => core::diagnose_for(&machine, program)?,
+                (None, None) => core::diagnose(&machine),
+            };
             let core::Machine { os, gpus, driver, detected_by, toolkits, cudnns, nvcc, libraries, .. } = &machine;
             let data = json!({
                 "os": os, "gpus": gpus, "driver": driver, "detected_by": detected_by, "toolkits": toolkits,
-                "cudnns": cudnns, "nvcc": nvcc, "libraries": libraries, "findings": findings,
+                "cudnns": cudnns, "nvcc": nvcc, "libraries": libraries, "app": app, "findings": findings,
             });
-            console.report(data, &text::machine(&machine, &findings));
+            console.report(data, &text::machine(&machine, app.as_ref(), &findings));
             Ok(exit_code(!findings.iter().any(Finding::is_error)))
         }
         Command::Plan { choice, description, offline } => {
             let source = if offline { mirror.source()?.offline() } else { mirror.source()? };
             let (machine, request) = (description.machine(&host)?, choice.request(&host));
             let plan = job::run(|progress| Planner::new(&host).plan(&machine, &request, &source, progress))?;
-            console.report(change::plan_data(&plan), &text::plan(&plan));
+            console.report(json!(plan), &text::plan(&plan));
             Ok(exit_code(plan.is_workable()))
         }
         Command::Install { choice, accept_licenses, consent } => change(
@@ -76,9 +84,10 @@ fn run(Arguments { command, mirror, history_of, .. }: Arguments, console: Consol
         Command::Remove { toolkit, consent } => change(Request::Remove(toolkit), local, Permission::implied(consent)),
         Command::Undo { id, consent } => change(Request::Undo(id), local, Permission::asked(consent)),
         Command::Clean { consent } => change(Request::Clean, local, Permission::asked(consent)),
-        Command::Verify { cuda } => {
-            let verification =
-                job::run(|progress| core::verify(&host, &cuda.map_or(Subject::NewTerminal, Subject::Alone), progress))?;
+        Command::Verify { cuda, app, program } => {
+            let app = app.map(|app| Subject::App(host.typed_path(&app).unwrap_or_default(), program));
+            let subject = app.or(cuda.map(Subject::Alone)).unwrap_or(Subject::NewTerminal);
+            let verification = job::run(|progress| core::verify(&host, &subject, progress))?;
             console.report(json!(verification), &text::verification(&verification));
             Ok(exit_code(verification.is_proven()))
         }
@@ -92,13 +101,16 @@ fn run(Arguments { command, mirror, history_of, .. }: Arguments, console: Consol
             console.report(json!({ "entries": entries }), &text::history(&entries));
             Ok(ExitCode::SUCCESS)
         }
-        Command::Run { cuda, command } => run_with(&host, &cuda, &command[0], &command[1..]),
+        Command::Run { cuda, command, .. } => run_with(&host, cuda.as_ref(), &command[0], &command[1..]),
     }
 }
 
 /// The command takes this process's place, so its signals and exit code are its own.
-fn run_with(host: &Host, toolkit: &ToolkitRef, program: &OsString, arguments: &[OsString]) -> Result<ExitCode> {
-    let mut command = core::command_with(host, toolkit, program)?;
+fn run_with(host: &Host, toolkit: Option<&ToolkitRef>, program: &OsString, arguments: &[OsString]) -> Result<ExitCode> {
+    let mut command = toolkit.map_or_else(
+        || Ok(core::command_on_cpu(host, program)),
+        |toolkit| core::command_with(host, toolkit, program),
+    )?;
     command.args(arguments);
     #[cfg(unix)]
     let error = std::os::unix::process::CommandExt::exec(&mut command);

@@ -1,8 +1,8 @@
 //! The core's data as plain text.
 
 use cuda_setup_core::{
-    Detector, EntryChange, EnvironmentPreview, Finding, HistoryEntry, Machine, Outcome, Plan, Toolkit, Verification,
-    format_size,
+    App, Detector, EntryChange, EnvironmentPreview, Finding, HistoryEntry, Machine, Outcome, Plan, Toolkit,
+    Verification, format_size,
 };
 
 const LABEL_WIDTH: usize = 10;
@@ -39,7 +39,7 @@ fn toolkit(toolkit: &Toolkit) -> String {
     format!("CUDA {} in {} ({})", toolkit.version, toolkit.path.display(), toolkit.details())
 }
 
-pub fn machine(machine: &Machine, found: &[Finding]) -> String {
+pub fn machine(machine: &Machine, app: Option<&App>, found: &[Finding]) -> String {
     let mut text = row("GPU", or_none(machine.gpus.iter().map(|gpu| format!("{} ({})", gpu.name, gpu.details()))));
     text += &row("Driver", or_none(machine.driver.iter().map(ToString::to_string)));
     text += &row("Source", machine.detected_by.map(|detector| detector.to_string()));
@@ -47,6 +47,10 @@ pub fn machine(machine: &Machine, found: &[Finding]) -> String {
         text += &row("Toolkits", or_none(machine.toolkits.iter().map(toolkit)));
         text += &row("cuDNN", or_none(machine.cudnns.iter().map(ToString::to_string)));
         text += &row("In use", machine.nvcc.iter().chain(&machine.libraries).map(ToString::to_string));
+    }
+    if let Some(app) = app {
+        text += &row("Program", [app.description.clone()]);
+        text += &row("It loads", app.libraries.iter().map(ToString::to_string));
     }
     text + &if found.is_empty() { "\nNothing is wrong.\n".into() } else { findings(found) }
 }
@@ -97,7 +101,11 @@ pub fn plan(plan: &Plan) -> String {
     if !plan.is_workable() {
         return format!("There is no workable plan.\n{}", findings(&plan.findings));
     }
-    let heading = if plan.changes_nothing() { "There is nothing to do." } else { &plan.title };
+    let heading = if plan.changes_nothing() {
+        if plan.framework.is_some() { "cuda-setup has nothing to do for it." } else { "There is nothing to do." }
+    } else {
+        &plan.title
+    };
     let mut reasons = vec![heading, &plan.reason, &plan.cudnn_preview.reason];
     reasons.retain(|line| !line.is_empty());
     reasons.dedup();
@@ -107,6 +115,8 @@ pub fn plan(plan: &Plan) -> String {
             if download.cached { "cached".into() } else { download.size.map_or_else(|| "?".into(), format_size) };
         format!("{size:>9}  {}", download.url)
     });
+    let to_run = plan.framework.iter().flat_map(|framework| framework.command.iter().chain([&framework.note]));
+    text += &section("Install the program yourself", to_run.filter(|line| !line.is_empty()).cloned());
     text += &section("Downloads", downloads);
     text += &section(
         "Space",

@@ -6,6 +6,7 @@
 #![warn(missing_docs)]
 
 mod action;
+mod app;
 mod archive;
 mod catalog;
 mod cudnn;
@@ -33,8 +34,9 @@ mod verify;
 mod version;
 
 pub use action::{Outcome, apply};
-pub use catalog::ComponentSet;
-pub use diagnose::diagnose;
+pub use app::{App, WantedLibrary, inspect, python_environments};
+pub use catalog::{ComponentSet, Program, ProgramQuery};
+pub use diagnose::{diagnose, diagnose_app, diagnose_for};
 pub use env::{EntryChange, EnvironmentPreview, LineChange, PathEntry, VariableChange};
 pub use error::{Error, ErrorKind, Result};
 pub use finding::{Finding, FindingId, Severity};
@@ -44,11 +46,11 @@ pub use journal::{EntryState, HistoryEntry, history};
 pub use machine::{Cudnn, Detector, Driver, Gpu, Machine, Origin, Os, Resolution, Toolkit};
 pub use plan::{
     Axis, AxisPoint, Choice, Components, CudnnChoice, CudnnPreview, Destination, Download, DriverFit, EnvChoice,
-    EnvScope, License, Plan, Planner, Request, Space, Step, ToolkitRef, axis,
+    EnvScope, Framework, License, Plan, Planner, Request, Space, Step, ToolkitRef, axis,
 };
 pub use probe::{probe, probe_installed};
 pub use progress::{Phase, Progress, TaskProgress};
 pub use source::Source;
 pub use text::format_size;
-pub use verify::{Check, CheckStatus, Subject, Verification, command_with, verify};
+pub use verify::{Check, CheckStatus, Subject, Verification, command_on_cpu, command_with, verify};
 pub use version::{Capability, CudaSeries, CudaVersion, CudnnVersion, DriverVersion, VersionQuery};

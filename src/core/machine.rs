@@ -216,6 +216,8 @@ pub struct Toolkit {
     pub(crate) include_dir: PathBuf,
     /// NVIDIA's names of what we installed in it.
     pub(crate) components: Vec<String>,
+    /// The names under which programs find its libraries.
+    pub(crate) libraries: Vec<String>,
     pub(crate) writable: bool,
     /// Whether only administrators can write to it.
     pub(crate) protected: bool,

@@ -1,7 +1,7 @@
 //! Draws the CUDA versions on one axis: what the card supports, the driver's ceiling, what is
 //! installed, and the pick.
 
-use cuda_setup_core::{Axis, AxisPoint, CudaSeries, DriverFit};
+use cuda_setup_core::{Axis, AxisPoint, CudaSeries, DriverFit, Framework};
 use egui::{Align2, FontId, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2};
 
 use super::theme::{bold, palette};
@@ -9,7 +9,6 @@ use super::theme::{bold, palette};
 const LABEL_WIDTH: f32 = 74.0;
 const HEADER: f32 = 46.0;
 const ROW: f32 = 28.0;
-const ROWS: [&str; 3] = ["Card", "Driver", "Installed"];
 
 fn in_words(point: &AxisPoint) -> String {
     let driver = match point.driver {
@@ -27,9 +26,11 @@ fn in_words(point: &AxisPoint) -> String {
 
 /// Returns the series that was clicked.
 #[expect(clippy::cast_precision_loss, reason = "there are a few dozen columns")]
-pub fn show(ui: &mut Ui, axis: &Axis, pick: Option<CudaSeries>) -> Option<CudaSeries> {
+pub fn show(ui: &mut Ui, axis: &Axis, program: Option<&Framework>, pick: Option<CudaSeries>) -> Option<CudaSeries> {
+    let rows: &[&str] =
+        if program.is_some() { &["Card", "Driver", "Program", "Installed"] } else { &["Card", "Driver", "Installed"] };
     let (area, _) =
-        ui.allocate_exact_size(vec2(ui.available_width(), HEADER + ROW * ROWS.len() as f32 + 2.0), Sense::hover());
+        ui.allocate_exact_size(vec2(ui.available_width(), HEADER + ROW * rows.len() as f32 + 2.0), Sense::hover());
     let (painter, palette, small) = (ui.painter().clone(), palette(ui), FontId::proportional(12.0));
     let width = (area.width() - LABEL_WIDTH) / axis.points.len() as f32;
     let left = |index: usize| area.left() + LABEL_WIDTH + width * index as f32;
@@ -39,7 +40,7 @@ pub fn show(ui: &mut Ui, axis: &Axis, pick: Option<CudaSeries>) -> Option<CudaSe
     };
     let mut clicked = None;
 
-    for (row, label) in ROWS.into_iter().enumerate() {
+    for (row, label) in rows.iter().enumerate() {
         painter.text(
             pos2(area.left(), middle(row)),
             Align2::LEFT_CENTER,
@@ -75,6 +76,10 @@ pub fn show(ui: &mut Ui, axis: &Axis, pick: Option<CudaSeries>) -> Option<CudaSe
         runs(1, &|point| point.driver == DriverFit::SameMajor, palette.card, palette.accent, "with limits");
     } else {
         runs(1, &|_| true, palette.card, palette.border, "no driver is known");
+    }
+    if let Some(program) = program {
+        let blue = palette.card.lerp_to_gamma(palette.info, 0.35);
+        runs(2, &|point| program.cuda.contains(&point.series), blue, blue, &program.title);
     }
 
     for (index, point) in axis.points.iter().enumerate() {
@@ -112,7 +117,7 @@ pub fn show(ui: &mut Ui, axis: &Axis, pick: Option<CudaSeries>) -> Option<CudaSe
             if picked { palette.on_accent } else { palette.weak },
         );
         if point.installed {
-            painter.circle_filled(pos2(column.center().x, middle(2)), 5.0, palette.text);
+            painter.circle_filled(pos2(column.center().x, middle(rows.len() - 1)), 5.0, palette.text);
         }
     }
     clicked

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cuda_setup_core::{
-    self as core, Axis, Choice, CudnnChoice, Error, Finding, HistoryEntry, Host, License, Machine, Outcome, Plan,
-    Planner, Request, Result, Source, Subject, Verification,
+    self as core, Axis, Choice, CudnnChoice, EnvScope, Error, Finding, HistoryEntry, Host, License, Machine, Outcome,
+    Plan, Planner, ProgramQuery, Request, Result, Source, Subject, Verification,
 };
 
 use super::Opening;
@@ -18,6 +18,7 @@ pub struct Survey {
     pub machine: Machine,
     pub findings: Vec<Finding>,
     pub axis: Axis,
+    pub environments: Vec<PathBuf>,
     pub history: Result<Vec<HistoryEntry>>,
 }
 
@@ -26,6 +27,8 @@ pub struct Survey {
 pub struct Form {
     pub prefix: String,
     pub cudnn_file: String,
+    pub app: String,
+    pub program_version: String,
     pub mirror: String,
     pub trust_mirror: bool,
 }
@@ -35,6 +38,7 @@ pub enum Picker {
     Prefix,
     CudnnArchive,
     CudnnFolder,
+    App,
 }
 
 /// A change from outside the seven steps, such as a switch or an undo. It has a dialog of its own.
@@ -70,6 +74,7 @@ pub struct Wizard {
     pub(super) accepted: Vec<License>,
     pub(super) survey: Job<Survey>,
     pub(super) plan: Job<Plan>,
+    pub(super) app: Job<(core::App, Vec<Finding>)>,
     pub(super) install: Job<(Arc<Plan>, Outcome)>,
     pub(super) verification: Job<Verification>,
     pub(super) errand: Option<Errand>,
@@ -104,6 +109,7 @@ impl Wizard {
             accepted: Vec::new(),
             survey: Job::default(),
             plan: Job::default(),
+            app: Job::default(),
             install: Job::default(),
             verification: Job::default(),
             errand: None,
@@ -120,6 +126,7 @@ impl Wizard {
             self.replan();
         }
         self.plan.poll();
+        self.app.poll();
         self.verification.poll();
         self.browser.poll();
         if self.install.poll() {
@@ -157,6 +164,7 @@ impl Wizard {
             Ok(Survey {
                 findings: core::diagnose(&machine),
                 axis: core::axis(&machine),
+                environments: core::python_environments(&host),
                 history: core::history(&host),
                 machine,
             })
@@ -171,6 +179,14 @@ impl Wizard {
     pub(super) fn replan(&mut self) {
         let Some(survey) = self.survey.value() else { return };
         let (planner, request, online) = (self.planner.clone(), Request::Install(self.choice.clone()), self.online);
+        self.app = Job::default();
+        if let Some(folder) = self.choice.app.clone() {
+            let (host, survey, program) = (self.host.clone(), survey.clone(), self.choice.program.clone());
+            self.app.start(&self.context, move |_| {
+                core::inspect(&host, &folder, program.as_ref())
+                    .map(|app| (app.clone(), core::diagnose_app(&survey.machine, &app)))
+            });
+        }
         let (mirror, trusted) = (self.form.mirror.clone(), self.form.trust_mirror);
         self.plan.start(&self.context, move |progress| {
             let source = if online { Source::mirror(&mirror, trusted)? } else { Source::default().offline() };
@@ -204,9 +220,29 @@ impl Wizard {
         }
     }
 
+    /// What is recommended for the program that has been chosen, with every other choice forgotten.
+    pub(super) fn recommended(&self) -> Choice {
+        let mut choice = Choice::default();
+        (choice.program, choice.app) = (self.choice.program.clone(), self.choice.app.clone());
+        choice.env.scope = if choice.app.is_some() { EnvScope::App } else { EnvScope::User };
+        choice
+    }
+
+    /// Another program makes the later choices void.
+    pub(super) fn choose_program(&mut self, program: Option<ProgramQuery>, app: Option<PathBuf>) {
+        if (&program, &app) != (&self.choice.program, &self.choice.app) {
+            self.form.app = app.as_ref().map(|app| app.display().to_string()).unwrap_or_default();
+            (self.choice.program, self.choice.app) = (program, app);
+            self.choice = self.recommended();
+            self.form.prefix.clear();
+            self.replan();
+        }
+    }
+
     pub(super) fn install_recommended(&mut self) {
+        let recommended = self.recommended();
         self.form.prefix.clear();
-        self.choose(|choice| *choice = Choice::default());
+        self.choose(|choice| *choice = recommended);
         self.go_to(Page::Install);
     }
 
@@ -286,6 +322,7 @@ impl Wizard {
             let dialog = rfd::FileDialog::new();
             let path = match picker {
                 Picker::Prefix => dialog.set_title("An empty folder for the toolkit").pick_folder(),
+                Picker::App => dialog.set_title("Your program's folder or Python environment").pick_folder(),
                 Picker::CudnnFolder => dialog.set_title("An unpacked cuDNN").pick_folder(),
                 Picker::CudnnArchive => dialog.set_title("A cuDNN archive or wheel").pick_file(),
             };
@@ -293,26 +330,42 @@ impl Wizard {
         });
     }
 
+    /// Up to the page that asks for the program it is a program, and from there on a cuDNN.
     pub(super) fn drop_file(&mut self, path: &Path) {
         if !self.is_changing() && self.errand.is_none() && self.survey.value().is_some() {
-            self.take_path(Picker::CudnnArchive, path);
-            self.go_to(Page::Cudnn);
+            let (field, page) = if self.page <= Page::Version {
+                (Picker::App, Page::Version)
+            } else {
+                (Picker::CudnnArchive, Page::Cudnn)
+            };
+            self.take_path(field, path);
+            self.go_to(page);
         }
     }
 
-    fn take_path(&mut self, picker: Picker, path: &Path) {
-        *if picker == Picker::Prefix { &mut self.form.prefix } else { &mut self.form.cudnn_file } =
-            path.display().to_string();
+    fn field(&mut self, picker: Picker) -> &mut String {
+        match picker {
+            Picker::Prefix => &mut self.form.prefix,
+            Picker::App => &mut self.form.app,
+            Picker::CudnnArchive | Picker::CudnnFolder => &mut self.form.cudnn_file,
+        }
+    }
+
+    pub(super) fn take_path(&mut self, picker: Picker, path: &Path) {
+        *self.field(picker) = path.display().to_string();
         self.take_typed(picker);
     }
 
     /// Takes over what a path field holds.
     pub(super) fn take_typed(&mut self, field: Picker) {
-        if field == Picker::Prefix {
-            let prefix = self.host.typed_path(&self.form.prefix);
-            self.choose(|choice| choice.prefix = prefix);
-        } else if let Some(path) = self.host.typed_path(&self.form.cudnn_file) {
-            self.choose(|choice| choice.cudnn = CudnnChoice::File(path));
+        let text = self.field(field).clone();
+        match (field, self.host.typed_path(&text)) {
+            (Picker::Prefix, prefix) => self.choose(|choice| choice.prefix = prefix),
+            (Picker::App, app) if app != self.choice.app => self.choose_program(None, app),
+            (Picker::CudnnArchive | Picker::CudnnFolder, Some(path)) => {
+                self.choose(|choice| choice.cudnn = CudnnChoice::File(path))
+            }
+            _ => {}
         }
     }
 

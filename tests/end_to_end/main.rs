@@ -9,6 +9,7 @@ mod install;
 #[cfg(unix)]
 mod launcher;
 mod plan;
+mod programs;
 mod real_binaries;
 #[cfg(unix)]
 mod shells;

@@ -188,3 +188,17 @@ fn an_interrupted_install_is_offered_at_the_next_start() {
         .sees("CUDA works");
     assert!(sandbox.toolkit("12.9.1").is_dir() && sandbox.history() == ["done"]);
 }
+
+#[test]
+fn a_program_is_picked_by_its_tile_or_fixed_in_its_folder() {
+    let sandbox = Sandbox::new();
+    let app = crate::programs::whisper(&sandbox);
+    let before = sandbox.snapshot();
+    let mut window = Window::open(&sandbox, true);
+    window.click("Next").click("PyTorch").sees("needs no toolkit").sees("pip install torch");
+    window.type_into("Your program's folder", app.to_str().unwrap()).sees("does not find libraries of CUDA 12");
+    window.click("Install recommended").sees("cuda-setup.pth").click("I accept NVIDIA's licences").click("Install now");
+    window.sees("The program finds its libraries").sees("device=\"cpu\"");
+    window.click("Undo this install").sees("It has been taken back");
+    assert_eq!(sandbox.snapshot(), before);
+}

@@ -167,6 +167,7 @@ fn check(host: &Host, operation: &Operation) -> Result<()> {
         Operation::RemoveToolkit(root) => {
             refuse_unless(crate::receipt::Receipt::read(root).is_some()).and_then(|()| check_protected(host, root))
         }
+        Operation::FixApp(_) => refuse_unless(false),
         Operation::EditPath(edit) => refuse_unless(edit.front.is_empty() && edit.back.is_empty()),
         Operation::SetEnvironment(change) => {
             let now = Environment::read(host);

@@ -4,6 +4,7 @@ mod add_files;
 mod apps_entry;
 mod elevated;
 mod environment;
+mod fix_app;
 mod place;
 mod remove;
 mod stage;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use add_files::{AddFiles, ComponentArchive, CudnnSupply};
 pub(crate) use elevated::{FLAG as ELEVATED_FLAG, serve as serve_elevated, undo as undo_elevated};
 pub(crate) use environment::SetEnvironment;
+pub(crate) use fix_app::FixApp;
 pub(crate) use place::Placement;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +33,7 @@ pub(crate) enum Operation {
     Place(Placement),
     SetEnvironment(SetEnvironment),
     EditPath(PathEdit),
+    FixApp(FixApp),
     RemoveToolkit(PathBuf),
 }
 
@@ -40,6 +43,7 @@ impl Operation {
             Self::Place(placement) => placement.run(staging.ok_or_else(outdated)?, transaction),
             Self::SetEnvironment(change) => change.run(transaction),
             Self::EditPath(edit) => environment::edit_path(edit, transaction),
+            Self::FixApp(fix) => fix.run(transaction),
             Self::RemoveToolkit(root) => remove::toolkit(root, transaction),
         }
     }
@@ -146,7 +150,10 @@ fn change(journal: &Journal, plan: &Plan, progress: &Progress) -> Result<Outcome
         let staging = files.as_ref().map(|files| files.stage(transaction, progress)).transpose()?;
         let task = progress.add("Putting it in place");
         task.begin(Phase::Working, 0, None);
-        for operation in own {
+        // A program's fix reads the toolkit's files, so it waits until they are in place.
+        let (after, before): (Vec<_>, Vec<_>) =
+            own.iter().partition(|operation| matches!(operation, Operation::FixApp(_)));
+        for operation in before {
             progress.check()?;
             operation.run(staging.as_deref(), transaction)?;
         }
@@ -156,7 +163,7 @@ fn change(journal: &Journal, plan: &Plan, progress: &Progress) -> Result<Outcome
             let staging = staging.filter(|_| elevated.iter().any(|operation| matches!(operation, Operation::Place(_))));
             elevated::change(transaction, &header, elevated, staging, progress)?;
         }
-        Ok(())
+        after.iter().try_for_each(|operation| operation.run(None, transaction))
     })?;
     Ok(Outcome { entry, notes: Vec::new() })
 }

@@ -4,6 +4,8 @@ mod cards;
 mod components;
 mod cuda;
 mod cudnn;
+mod libraries;
+mod programs;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +16,9 @@ pub(crate) use cuda::{
     Release, ceiling_of_branch, is_newer_capability, matching_releases, newest_series, releases, series, series_info,
 };
 pub(crate) use cudnn::{CudnnBuild, cudnn_builds, newer_cudnn_build};
+pub(crate) use libraries::{file_name, library_names, names_in};
+pub(crate) use programs::{Build, Code, PipLibraries, SeriesRule, Supplier};
+pub use programs::{Program, ProgramQuery};
 
 /// Reads a table that is compiled in, so a test has seen any mistake in it.
 fn table<Row: serde::de::DeserializeOwned>(text: &str) -> Vec<Row> {

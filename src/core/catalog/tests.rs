@@ -57,6 +57,16 @@ fn the_tables_agree_with_each_other() {
     for range in pci_ranges() {
         assert!(range.capability.is_none_or(|capability| generation(capability).unwrap().name == range.generation));
     }
+    for program in Program::all() {
+        assert!(
+            program.builds().is_sorted_by_key(|build| build.version.0.clone())
+                && program.builds().any(|build| build.default)
+        );
+        assert!(program.builds().all(|build| series_info(build.cuda).series == build.cuda
+            && !(build.default && build.unverified.contains("exists"))));
+        assert!(program.libraries.iter().all(|stem| library_names().iter().any(|name| name.stem == *stem)));
+    }
+    assert!(library_names().iter().all(|name| find_component(&name.component, name.first, Os::Linux).is_ok()));
     assert!(cards().iter().all(|card| generation(card.capability).is_some()));
 }
 
@@ -138,5 +148,9 @@ fn no_release_of_the_fact_sheets_is_missing() {
         versions,
         reference_table("facts/cuda-releases.tsv").iter().map(|row| row["version"].clone()).collect::<Vec<_>>()
     );
-    assert_eq!(cudnn_builds().len(), reference_table("facts/cudnn-releases.tsv").len());
+    let with_files = cudnn_builds().iter().filter(|build| build.file(Os::Linux).or(build.file(Os::Windows)).is_some());
+    assert_eq!(with_files.count(), reference_table("facts/cudnn-releases.tsv").len());
+    let from_the_sheet =
+        Program::all().iter().filter(|program| !["faster-whisper", "llama.cpp"].contains(&program.name.as_str()));
+    assert_eq!(from_the_sheet.flat_map(Program::builds).count(), reference_table("facts/framework-builds.tsv").len());
 }

@@ -8,6 +8,7 @@ mod package;
 
 pub(crate) use installed::{default_version, installed_in};
 pub(crate) use layout::Layout;
+pub(crate) use names::library_files;
 pub(crate) use package::{CudnnPackage, Supplied, selector};
 
 use crate::version::{CudaSeries, CudnnVersion};

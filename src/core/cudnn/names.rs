@@ -75,6 +75,12 @@ fn parts(major: u32) -> &'static [&'static str] {
     }
 }
 
+/// Every library of a major version, each after those that it loads.
+pub(crate) fn library_files(major: u32, os: Os) -> Vec<String> {
+    let stems = parts(major).iter().map(|part| format!("cudnn_{part}")).chain(["cudnn".into()]);
+    stems.map(|stem| crate::catalog::file_name(&stem, &major.to_string(), os)).collect()
+}
+
 /// The part that holds the real `cudnnGetCudartVersion`.
 pub(super) fn core_part(major: u32) -> &'static str {
     parts(major).first().copied().unwrap_or_default()

@@ -1,6 +1,7 @@
 //! Turns a [`Machine`] into findings. It reads nothing else, so it serves any machine.
 
 mod advice;
+mod app;
 mod driver;
 #[cfg(test)]
 mod tests;
@@ -8,6 +9,7 @@ mod toolkits;
 mod windows;
 
 pub(crate) use advice::{driver_advice, is_dropped};
+pub(crate) use app::{library_findings, program_findings};
 pub(crate) use driver::driver_findings;
 pub(crate) use windows::{VC_RUNTIME, ZLIB, shadowed_by_machine, untidy_path, vc_runtime_missing, zlib_missing};
 
@@ -27,6 +29,48 @@ pub fn diagnose(machine: &Machine) -> Vec<Finding> {
     }
     findings.extend(windows::findings(machine));
     findings.extend(journal_finding(machine));
+    findings.sort_by_key(|finding| finding.severity);
+    findings
+}
+
+/// What stands between a machine and a program that is yet to be installed.
+pub fn diagnose_for(machine: &Machine, query: &crate::ProgramQuery) -> crate::Result<Vec<Finding>> {
+    let (build, mut findings) = crate::plan::pick_build(machine, query)?;
+    if let Some(build) =
+        build.filter(|build| build.libraries == crate::catalog::Supplier::System && !machine.is_described())
+    {
+        let mut missing = crate::app::Needs::of(query.program, build).files(machine.os);
+        missing.retain(|name| {
+            !name.contains("cudnn_")
+                && !name.contains("JitLink")
+                && machine.libraries.iter().all(|library| library.name != *name)
+        });
+        if !missing.is_empty() && !findings.iter().any(Finding::is_error) {
+            let id = if missing.iter().all(|name| name.contains("cudnn")) {
+                FindingId::CudnnMissing
+            } else {
+                FindingId::CudaLibraryMissing
+            };
+            let summary = format!("{} would not find {}", query.program.title(), crate::text::list(missing));
+            findings.push(Finding::error(id, summary, format!("Run `cuda-setup install --for {query}`.")));
+        }
+    }
+    Ok(with_machines_own(machine, findings))
+}
+
+/// What is wrong with a program on this machine. The machine's toolkits matter only as far as
+/// the program would load their files.
+pub fn diagnose_app(machine: &Machine, app: &crate::App) -> Vec<Finding> {
+    let mut findings = program_findings(machine, app);
+    if !findings.iter().any(Finding::is_error) {
+        findings.extend(library_findings(machine, app));
+    }
+    with_machines_own(machine, findings)
+}
+
+fn with_machines_own(machine: &Machine, of_program: Vec<Finding>) -> Vec<Finding> {
+    let mut findings = [driver_findings(machine), of_program].concat();
+    findings.extend(vc_runtime_missing(machine).into_iter().chain(journal_finding(machine)));
     findings.sort_by_key(|finding| finding.severity);
     findings
 }

@@ -126,7 +126,10 @@ impl HistoryEntry {
     }
 
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        (self.environment && other.environment) || (self.toolkit.is_some() && self.toolkit == other.toolkit)
+        let app = |entry: &Self| if let Request::Install(choice) = &entry.request { choice.app.clone() } else { None };
+        (self.environment && other.environment)
+            || (self.toolkit.is_some() && self.toolkit == other.toolkit)
+            || (app(self).is_some() && app(self) == app(other))
     }
 
     pub(crate) fn depends_on(&self, earlier: &Self) -> bool {

@@ -51,8 +51,10 @@ impl Draft<'_> {
         }
         let (candidates, required) = match &choice.cudnn {
             CudnnChoice::None => {
-                self.plan.cudnn_preview.reason =
-                    "No cuDNN will be installed. Only deep learning programs need it.".into();
+                self.plan.cudnn_preview.reason = match &self.needs {
+                    Some(needs) if needs.cudnn_major.is_none() => format!("{} needs no cuDNN.", self.program_title()),
+                    _ => "No cuDNN will be installed. Only deep learning programs need it.".into(),
+                };
                 return Ok(());
             }
             CudnnChoice::File(path) => return self.take_supplied(path, files, choice.force),
@@ -87,6 +89,10 @@ impl Draft<'_> {
             return Ok(());
         };
         self.plan.cudnn_preview.reason = match &choice.cudnn {
+            CudnnChoice::Version(query) if self.needs.is_some() && query.0.len() == 1 => format!(
+                "{} needs cuDNN {query}, and {version} is the newest of those that can be had.",
+                self.program_title()
+            ),
             CudnnChoice::Version(query) => format!("You asked for cuDNN {query}."),
             _ if version == best.version => cudnn_fit::reason(machine, cuda, version),
             _ => format!("cuDNN {version} is the newest on the mirror that fits CUDA {cuda} and this machine."),

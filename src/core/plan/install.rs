@@ -22,6 +22,7 @@ impl Draft<'_> {
         self.plan.findings.extend(super::fit::novelties(machine).into_iter().chain(journal_finding(machine)));
         self.plan.title = "Install CUDA".into();
 
+        let Some(choice) = &self.choice_for_program(choice)? else { return Ok(()) };
         let Some(mut files) = self.choose_toolkit(choice)? else { return Ok(()) };
         self.choose_cudnn(choice, &mut files)?;
         let version = files.version;
@@ -41,7 +42,11 @@ impl Draft<'_> {
             return Err(super::unprotected(&files.placement.root));
         }
         let cudnn_major = self.plan.cudnn.or(kept.and_then(|toolkit| toolkit.cudnn)).map(|version| version.major);
+        let folders = crate::cudnn::folders_beside(files.placement.layout.folders()[1]);
         self.add_files(files)?;
+        if let (super::EnvScope::App, Some(app), Some(needs)) = (choice.env.scope, self.app.take(), self.needs.take()) {
+            self.fix_app(&app, &needs, folders)?;
+        }
         self.plan.findings.extend(crate::diagnose::vc_runtime_missing(machine));
         self.expose(choice.env, exposure, cudnn_major, false)
     }

@@ -27,6 +27,12 @@ impl Draft<'_> {
                 ),
             ));
         }
+        if env.scope == EnvScope::App {
+            return Err(Error::bad_input(
+                "`use` is for an account or a machine, not one program",
+                "Run `cuda-setup install --app DIR`.",
+            ));
+        }
         if env.scope == EnvScope::System && !toolkit.protected {
             return Err(super::unprotected(&toolkit.path));
         }

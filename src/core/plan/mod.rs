@@ -3,6 +3,7 @@
 //! The decisions (`fit`, `cudnn_fit`, `environment`) are functions of a [`Machine`] alone. The rest
 //! adds what only the source or the disk can say.
 
+mod archives;
 mod axis;
 mod cudnn;
 mod cudnn_fit;
@@ -11,6 +12,10 @@ mod fit;
 mod install;
 mod manage;
 mod prefix;
+mod program;
+mod program_fit;
+#[cfg(test)]
+mod program_tests;
 mod request;
 mod space;
 #[cfg(test)]
@@ -24,6 +29,8 @@ pub use axis::{Axis, AxisPoint, DriverFit, axis};
 pub(crate) use fit::{hardware_findings, toolkit_findings};
 pub(crate) use manage::undo_target;
 pub(crate) use prefix::{check_prefix, unprotected};
+pub use program_fit::Framework;
+pub(crate) use program_fit::{best_of, objections_with_fix, pick as pick_build};
 pub use request::{Choice, Components, CudnnChoice, EnvChoice, EnvScope, Request, ToolkitRef};
 use serde::Serialize;
 pub use space::Space;
@@ -120,6 +127,8 @@ pub struct Plan {
     pub cuda: Option<CudaVersion>,
     /// The cuDNN that would be installed.
     pub cudnn: Option<CudnnVersion>,
+    /// The build of the program that it is for.
+    pub framework: Option<Framework>,
     /// The toolkit that it is about.
     pub toolkit: Option<Destination>,
     /// The files that it fetches, as far as they are known.
@@ -152,6 +161,7 @@ impl Plan {
             reason: String::new(),
             cuda: None,
             cudnn: None,
+            framework: None,
             toolkit: None,
             downloads: Vec::new(),
             steps: Vec::new(),
@@ -203,6 +213,7 @@ impl Plan {
                 "Use it with `cuda-setup run --cuda {0} -- COMMAND`, or make it the default with `cuda-setup use {0}`.",
                 self.toolkit.as_ref()?.version
             )),
+            Request::Install(choice) if choice.env.scope == EnvScope::App => Some("Start your program anew.".into()),
             _ if self.environment.variables.is_empty() => None,
             Request::Remove(_) => {
                 Some("If another version is installed, `cuda-setup use VERSION` makes it the default.".into())
@@ -241,6 +252,8 @@ impl Planner {
             progress,
             fetcher: Fetcher::new(source),
             lookups: Task::hidden(progress),
+            app: None,
+            needs: None,
             plan: Plan::new(request),
         };
         match request {
@@ -277,6 +290,9 @@ struct Draft<'a> {
     progress: &'a Progress,
     fetcher: Fetcher,
     lookups: Task,
+    /// The program that it is for, and what that wants.
+    app: Option<crate::App>,
+    needs: Option<crate::app::Needs>,
     plan: Plan,
 }
 

@@ -44,6 +44,10 @@ impl Request {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Choice {
+    /// The program that it is for.
+    pub program: Option<crate::ProgramQuery>,
+    /// The folder of that program, or of its Python environment.
+    pub app: Option<PathBuf>,
     /// The CUDA version.
     pub cuda: Option<VersionQuery>,
     /// The cuDNN.
@@ -82,23 +86,24 @@ impl FromStr for CudnnChoice {
 }
 
 /// The parts of a toolkit to install.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Components {
+    /// What the program needs, or with no program the set for developing.
+    #[default]
+    Recommended,
     /// A ready-made set.
     Set(ComponentSet),
     /// These, by NVIDIA's names.
     Named(Vec<String>),
 }
 
-impl Default for Components {
-    fn default() -> Self {
-        Self::Set(ComponentSet::Develop)
-    }
-}
-
 impl Components {
+    pub(crate) fn or(&self, recommended: Self) -> Self {
+        if *self == Self::Recommended { recommended } else { self.clone() }
+    }
+
     pub(crate) fn names(&self, wanted: &str) -> bool {
         matches!(self, Self::Named(names) if names.iter().any(|name| name == wanted))
     }
@@ -149,6 +154,8 @@ pub enum EnvScope {
     User,
     /// Every user's. That needs administrator rights, and a folder that only they can write.
     System,
+    /// That of the program in [`Choice::app`] alone.
+    App,
     /// Nobody's.
     None,
 }
@@ -158,7 +165,7 @@ impl EnvScope {
         match self {
             Self::User => Some(Scope::User),
             Self::System => Some(Scope::System),
-            Self::None => None,
+            Self::App | Self::None => None,
         }
     }
 }
@@ -169,8 +176,9 @@ impl FromStr for EnvScope {
         match text.trim().to_lowercase().as_str() {
             "user" => Ok(Self::User),
             "system" => Ok(Self::System),
+            "app" => Ok(Self::App),
             "none" => Ok(Self::None),
-            _ => Err(Error::bad_input(format!("{text:?} is not a scope"), "Use user, system or none.")),
+            _ => Err(Error::bad_input(format!("{text:?} is not a scope"), "Use user, system, app or none.")),
         }
     }
 }

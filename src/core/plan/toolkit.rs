@@ -3,21 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use super::{Choice, Components, CudnnChoice, Draft, License, fit};
-use crate::action::{AddFiles, ComponentArchive};
+use crate::action::AddFiles;
+use crate::app::Needs;
 use crate::catalog::{self, Component, ComponentSet, Release};
 use crate::error::{Error, Result};
 use crate::files::resolved;
 use crate::finding::{Finding, FindingId as Id};
 use crate::host::Scope;
 use crate::machine::{Machine, Origin, Os, Toolkit};
-use crate::source::{Manifest, Product, Sha256};
 use crate::text::list;
 use crate::version::{CudaSeries, CudaVersion};
 
-struct Wanted {
-    component: &'static Component,
+pub(super) struct Wanted {
+    pub component: &'static Component,
     /// Whether the install is pointless without it.
-    required: bool,
+    pub required: bool,
 }
 
 fn wanted(components: &Components, series: CudaSeries, os: Os) -> Result<Vec<Wanted>> {
@@ -26,6 +26,7 @@ fn wanted(components: &Components, series: CudaSeries, os: Os) -> Result<Vec<Wan
             let members = catalog::components(series, os).filter(|component| component.set <= *set);
             return Ok(members.map(|component| Wanted { component, required: component.essential }).collect());
         }
+        Components::Recommended => return wanted(&Components::Set(ComponentSet::Develop), series, os),
         Components::Named(names) => names.iter().filter(|name| *name != "cudnn"),
     };
     let mut found: Vec<Wanted> = Vec::new();
@@ -50,23 +51,44 @@ fn wanted(components: &Components, series: CudaSeries, os: Os) -> Result<Vec<Wan
     Ok(found)
 }
 
+/// Changing its cuDNN's major version would change it for every other program that uses it.
+fn has_other_cudnn(toolkit: &Toolkit, needs: &Needs) -> bool {
+    toolkit.cudnn.zip(needs.cudnn_major).is_some_and(|(has, wanted)| has.major != wanted)
+}
+
 /// A toolkit that is installed and does as well as `best` would.
-fn installed_match<'a>(machine: &'a Machine, choice: &Choice, best: &Release) -> Option<&'a Toolkit> {
+fn installed_match<'a>(
+    machine: &'a Machine,
+    choice: &Choice,
+    needs: Option<&Needs>,
+    best: &Release,
+) -> Option<&'a Toolkit> {
     let suits = |toolkit: &&Toolkit| {
         let named = choice.cuda.as_ref().is_none_or(|query| query.matches(&toolkit.version.parts()));
         let fits = fit::merit(machine, toolkit.version.series, true) >= fit::merit(machine, best.version.series, true);
         let equipped = toolkit.nvcc.is_some() || !choice.components.has_compiler();
-        let extendable = match toolkit.origin {
-            Origin::CudaSetup => equipped || choice.cuda.is_some(),
+        let extendable = match (toolkit.origin, needs) {
+            (_, Some(needs)) if !needs.takes(toolkit.version.series) || has_other_cudnn(toolkit, needs) => false,
+            // For one program's sake, someone else's toolkit is used as it is or not at all.
+            (Origin::Standalone, Some(needs)) => {
+                let has_all = catalog::names_in(&needs.stems, toolkit.version.series)
+                    .iter()
+                    .all(|name| toolkit.libraries.contains(&name.file(machine.os)));
+                equipped
+                    && has_all
+                    && (choice.cudnn == CudnnChoice::None
+                        || super::cudnn::keeps(machine, toolkit, &choice.cudnn).is_some())
+            }
+            (Origin::CudaSetup, _) => equipped || choice.cuda.is_some(),
             // We add nothing but cuDNN to someone else's toolkit, and only where that needs no root.
-            Origin::Standalone => {
+            (Origin::Standalone, None) => {
                 let cudnn_settled =
                     choice.cudnn == CudnnChoice::None || super::cudnn::keeps(machine, toolkit, &choice.cudnn).is_some();
                 toolkit.nvcc.is_some()
                     && matches!(choice.components, Components::Set(set) if set <= ComponentSet::Develop)
                     && (toolkit.writable || cudnn_settled || choice.env.scope == super::EnvScope::System)
             }
-            Origin::Distribution | Origin::Conda => false,
+            (Origin::Distribution | Origin::Conda, _) => false,
         };
         let in_scope = toolkit.protected || choice.env.scope != super::EnvScope::System;
         let takes_cudnn = choice.cuda.is_some() || super::cudnn_fit::exists_for(&choice.cudnn, toolkit.version.series);
@@ -79,35 +101,22 @@ fn installed_match<'a>(machine: &'a Machine, choice: &Choice, best: &Release) ->
         .max_by_key(|toolkit| (toolkit.default, machine.active_toolkit() == Some(toolkit), toolkit.version))
 }
 
-fn reason(machine: &Machine, choice: &Choice, installed: Option<&Toolkit>, best: &Release) -> String {
-    match (installed, &choice.cuda) {
-        (Some(toolkit), _) => {
-            format!("CUDA {} is installed already, in {}.", toolkit.version, toolkit.path.display())
-        }
-        (None, Some(query)) => format!("You asked for CUDA {query}."),
-        (None, None) if fit::recommended(machine).is_some_and(|free| free.version != best.version) => {
-            format!(
-                "CUDA {} is the newest that fits both this machine and the cuDNN that you asked for.",
-                best.version.series
-            )
-        }
-        (None, None) => fit::reason(machine, best.version.series),
-    }
-}
-
 impl Draft<'_> {
     /// Gives nothing if there is no workable toolkit; the findings then say why.
     pub(super) fn choose_toolkit(&mut self, choice: &Choice) -> Result<Option<AddFiles>> {
         let machine = self.machine;
+        let needs = self.needs.clone();
         let scope = choice.env.scope.target().unwrap_or(Scope::User);
         let candidates = fit::best_releases(machine, choice.cuda.as_ref(), &|series| {
-            super::cudnn_fit::exists_for(&choice.cudnn, series)
+            needs
+                .as_ref()
+                .map_or_else(|| super::cudnn_fit::exists_for(&choice.cudnn, series), |needs| needs.takes(series))
         })?;
         let prefix =
             choice.prefix.as_ref().map(|prefix| if machine.is_described() { prefix.clone() } else { resolved(prefix) });
         let installed = match &prefix {
             Some(prefix) => self.ours_at(prefix, choice)?,
-            None => installed_match(machine, choice, &candidates[0]).cloned(),
+            None => installed_match(machine, choice, needs.as_ref(), &candidates[0]).cloned(),
         };
         let candidates = match &installed {
             Some(toolkit) => vec![
@@ -120,25 +129,17 @@ impl Draft<'_> {
             None => candidates,
         };
         let best = &candidates[0];
-        let to_fetch = |version: CudaVersion| -> Result<Vec<Wanted>> {
-            let mut wanted = wanted(&choice.components, version.series, machine.os)?;
-            wanted.retain(|wanted| {
-                installed.as_ref().is_none_or(|toolkit| {
-                    toolkit.origin == Origin::CudaSetup && !toolkit.components.contains(&wanted.component.name)
-                })
-            });
-            Ok(wanted)
-        };
-        let needs_source = !to_fetch(best.version)?.is_empty();
-        self.plan.reason = reason(machine, choice, installed.as_ref(), best);
+        let needs_source = !self.to_fetch(choice, installed.as_ref(), best.version)?.is_empty();
+        let Some(objections) = self.explain(choice, installed.as_ref(), best) else { return Ok(None) };
         if let Some(prefix) = prefix.as_ref().filter(|_| installed.is_none()) {
             self.check_new_root(prefix, scope)?;
         }
-        if !self.weigh(fit::objections(machine, best), choice.force) || (needs_source && !self.has_archives(best)) {
+        if !self.weigh(objections, choice.force) || (needs_source && !self.has_archives(best)) {
             return Ok(None);
         }
 
-        let dispensable = installed.is_some() && to_fetch(best.version)?.iter().all(|wanted| !wanted.required);
+        let dispensable = installed.is_some()
+            && self.to_fetch(choice, installed.as_ref(), best.version)?.iter().all(|wanted| !wanted.required);
         let (release, manifest) =
             if needs_source { self.find_manifest(&candidates, dispensable)? } else { (best, None) };
         if release.version != best.version {
@@ -160,17 +161,22 @@ impl Draft<'_> {
         let root: PathBuf = match (&installed, prefix) {
             (Some(toolkit), _) => toolkit.path.clone(),
             (None, Some(prefix)) => prefix,
-            (None, None) => os.join(&self.data_dir(scope)?, &format!("toolkits/{version}")),
+            (None, None) => {
+                let usual = os.join(&self.data_dir(scope)?, &format!("toolkits/{version}"));
+                let clash = needs
+                    .as_ref()
+                    .filter(|needs| machine.toolkit_at(&usual).is_some_and(|toolkit| has_other_cudnn(toolkit, needs)));
+                clash
+                    .and_then(|needs| needs.cudnn_major)
+                    .map_or(usual.clone(), |major| format!("{}-cudnn{major}", usual.display()).into())
+            }
         };
         let installed = installed
             .clone()
             .or_else(|| machine.toolkit_at(&root).filter(|toolkit| toolkit.origin == Origin::CudaSetup).cloned());
-        let mut missing = to_fetch(version)?;
+        let missing = self.to_fetch(choice, installed.as_ref(), version)?;
         let mut files = match &installed {
-            Some(toolkit) => {
-                missing.retain(|wanted| !toolkit.components.contains(&wanted.component.name));
-                AddFiles::for_existing(toolkit, &self.fetcher.source, os)
-            }
+            Some(toolkit) => AddFiles::for_existing(toolkit, &self.fetcher.source, os),
             None => {
                 self.check_new_root(&root, scope)?;
                 AddFiles::for_new(version, &root, scope, &self.fetcher.source, os)
@@ -192,6 +198,65 @@ impl Draft<'_> {
             self.plan.step(format!("Unpack it into {}", root.display()));
         }
         Ok(self.plan.is_workable().then_some(files))
+    }
+
+    /// The components that are wanted and not there yet.
+    fn to_fetch(&self, choice: &Choice, installed: Option<&Toolkit>, version: CudaVersion) -> Result<Vec<Wanted>> {
+        let mut wanted = wanted(&choice.components, version.series, self.machine.os)?;
+        let lacks = |toolkit: &Toolkit, name| toolkit.origin == Origin::CudaSetup && !toolkit.components.contains(name);
+        wanted.retain(|wanted| installed.is_none_or(|toolkit| lacks(toolkit, &wanted.component.name)));
+        Ok(wanted)
+    }
+
+    /// Writes down why it is this release, and gives what speaks against it.
+    /// There is nothing if the program cannot use it at all.
+    fn explain(&mut self, choice: &Choice, installed: Option<&Toolkit>, best: &Release) -> Option<Vec<Finding>> {
+        let machine = self.machine;
+        self.plan.reason = match (installed, &choice.cuda) {
+            (Some(toolkit), _) => {
+                format!("CUDA {} is installed already, in {}.", toolkit.version, toolkit.path.display())
+            }
+            (None, Some(query)) => format!("You asked for CUDA {query}."),
+            (None, None) if fit::recommended(machine).is_some_and(|free| free.version != best.version) => {
+                format!(
+                    "CUDA {} is the newest that fits both this machine and the cuDNN that you asked for.",
+                    best.version.series
+                )
+            }
+            (None, None) => fit::reason(machine, best.version.series),
+        };
+        let mut objections = fit::objections(machine, best);
+        if let Some(needs) = &self.needs {
+            let (program, range) = (
+                self.program_title(),
+                if needs.exact {
+                    needs.cuda.to_string()
+                } else {
+                    format!("{} from {} on", needs.cuda.major, needs.cuda)
+                },
+            );
+            if !needs.takes(best.version.series) {
+                let summary = format!("{program} needs CUDA {range}, not {}", best.version);
+                self.plan.findings.push(Finding::error(
+                    Id::ToolkitVersionMismatch,
+                    summary,
+                    "Leave --cuda and --prefix out, so that we choose.",
+                ));
+                return None;
+            }
+            let pick = if installed.is_some() || choice.cuda.is_some() {
+                self.plan.reason.clone()
+            } else {
+                format!("{} is the best of those for this machine.", best.version.series)
+            };
+            self.plan.reason = format!("{program} needs libraries of CUDA {range}, which it does not bring. {pick}");
+            // The build has been weighed already, and libraries need not be able to compile for the card.
+            objections.retain(|finding| finding.id == Id::DriverTooOld && !finding.is_error());
+            for finding in &mut objections {
+                finding.fix = crate::diagnose::driver_advice(machine, best.driver_needed(machine.os).as_ref());
+            }
+        }
+        Some(objections)
     }
 
     /// The toolkit of ours in a chosen folder, which must then be the version that is asked for.
@@ -220,89 +285,13 @@ impl Draft<'_> {
                 format!("CUDA {} comes only as NVIDIA's own installer, which cuda-setup does not run", release.version),
                 format!(
                     "{}Run {installer} without its driver, then come back here for cuDNN and PATH.",
-                    fit::way_to_archives(self.machine).map(|way| way + " Or: ").unwrap_or_default()
+                    fit::way_to_archives(self.machine)
+                        .filter(|_| self.needs.is_none())
+                        .map(|way| way + " Or: ")
+                        .unwrap_or_default()
                 ),
             ));
         }
         release.archives
-    }
-
-    /// A mirror may hold just a few releases, so the first candidate that it has is taken.
-    /// `dispensable` says that the plan can do without the source.
-    fn find_manifest<'a>(
-        &mut self,
-        candidates: &'a [Release],
-        dispensable: bool,
-    ) -> Result<(&'a Release, Option<Manifest>)> {
-        let best = &candidates[0];
-        let tries = if self.fetcher.source.is_nvidia() { 1 } else { candidates.len() };
-        for release in &candidates[..tries] {
-            match self.can_ask_source().then(|| self.manifest(Product::Cuda, release.version)).transpose() {
-                Ok(Some(Some((manifest, bytes)))) => {
-                    if self.fetcher.source.is_trusted() || release.manifest_sha256 == Some(Sha256::of(&bytes)) {
-                        return Ok((release, Some(manifest)));
-                    }
-                    let cause = if release.manifest_sha256.is_some() {
-                        "does not match NVIDIA's hash"
-                    } else {
-                        "has no hash in our catalog"
-                    };
-                    self.distrust(format!("The mirror's manifest for CUDA {} {cause}", release.version));
-                    return Ok((release, None));
-                }
-                Ok(Some(None)) => {}
-                Ok(None) | Err(_) if dispensable => return Ok((best, None)),
-                unanswered => return self.go_offline(unanswered.err()).map(|()| (best, None)),
-            }
-        }
-        if !dispensable {
-            let location = self.fetcher.source.locate(&Product::Cuda.manifest_path(best.version));
-            let summary = if tries > 1 {
-                "The mirror has no CUDA release that fits".into()
-            } else {
-                format!("The source has no CUDA {}", best.version)
-            };
-            let fix = "Check the version with --cuda. A mirror's address must be the folder that holds `compute`.";
-            self.plan.findings.push(
-                Finding::error(Id::SourceUnavailable, summary, fix)
-                    .with_evidence([format!("{location} does not exist")]),
-            );
-        }
-        Ok((best, None))
-    }
-
-    fn archives(
-        &mut self,
-        manifest: &Manifest,
-        version: CudaVersion,
-        wanted: &[Wanted],
-    ) -> Result<Vec<ComponentArchive>> {
-        let (mut archives, mut lacking, mut lacking_required) = (Vec::new(), Vec::new(), Vec::new());
-        for &Wanted { component, required } in wanted {
-            match manifest.archive(&component.name, self.machine.os, version.series.major)? {
-                Some(file) => {
-                    self.add_download(&component.title, &file);
-                    archives.push(ComponentArchive {
-                        component,
-                        version: manifest.version_of(&component.name).to_owned(),
-                        file,
-                    });
-                }
-                None if required => lacking_required.push(&component.name),
-                None => lacking.push(&component.name),
-            }
-        }
-        if !lacking_required.is_empty() {
-            let summary = format!("The source's CUDA {version} lacks {}", list(lacking_required));
-            let fix = "Use a source that has it, or ask for less: --components runtime needs no compiler.";
-            self.plan.findings.push(Finding::error(Id::ComponentMissing, summary, fix));
-        } else if !lacking.is_empty() {
-            let summary = format!("The source's CUDA {version} lacks some optional components, which are left out");
-            let fix = "If you need one of them, install again from a source that has it.";
-            self.plan
-                .findings
-                .push(Finding::warning(Id::ComponentMissing, summary, fix).with_evidence([list(lacking)]));
-        }
-        Ok(archives)
     }
 }

@@ -13,7 +13,7 @@ mod windows;
 pub(crate) use driver_api::read as read_driver_api;
 pub(crate) use loader::{Loader, library_major};
 pub(crate) use nvml::read as read_nvml;
-pub(crate) use toolkits::examine as examine_toolkit;
+pub(crate) use toolkits::{conda_environments, examine as examine_toolkit};
 
 use crate::env::Environment;
 use crate::files::resolved;

@@ -60,7 +60,7 @@ fn root_of_libraries(folder: &Path) -> Option<PathBuf> {
     folder.ancestors().nth(layout.split(['/', '\\']).count()).map(Path::to_owned)
 }
 
-fn conda_environments(host: &Host) -> Vec<PathBuf> {
+pub(crate) fn conda_environments(host: &Host) -> Vec<PathBuf> {
     let mut bases = vec![host.system_path("/opt/conda")];
     let mut found: Vec<_> = host.path_var("CONDA_PREFIX").into_iter().collect();
     if let Some(home) = host.home() {
@@ -119,6 +119,11 @@ pub(crate) fn examine(host: &Host, root: &Path) -> Option<Toolkit> {
         path: root.to_owned(),
         cudnn: cudnn::folders_beside(&library_dir).iter().find_map(|folder| cudnn::default_version(folder)),
         protected,
+        libraries: children(&library_dir)
+            .iter()
+            .map(|path| name_of(path).to_owned())
+            .filter(|name| crate::catalog::library_names().iter().any(|known| known.file(Os::NATIVE) == *name))
+            .collect(),
         origin,
         nvcc,
         default: false,

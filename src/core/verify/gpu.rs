@@ -24,9 +24,14 @@ pub(super) fn convolve(bench: &Bench, cudnn: Option<String>) -> Verdict {
     run(bench, cudnn.map(Computation::Convolve))
 }
 
+/// Why no GPU can be used here, if none can.
+pub(super) fn why_not(bench: &Bench) -> Option<String> {
+    driver_findings(&bench.machine).into_iter().find(Finding::is_error).map(|finding| finding.summary)
+}
+
 fn run(bench: &Bench, computation: Option<Computation>) -> Verdict {
-    if let Some(finding) = driver_findings(&bench.machine).into_iter().find(Finding::is_error) {
-        return (Skipped, finding.summary);
+    if let Some(reason) = why_not(bench) {
+        return (Skipped, reason);
     }
     let Some(driver) = bench.loader.driver_api() else {
         return (Skipped, "The driver's CUDA library was not found".into());

@@ -1,5 +1,6 @@
 //! Proves that a set-up works, in the environment that a new terminal gets.
 
+mod app;
 mod compile;
 mod gpu;
 mod libraries;
@@ -103,11 +104,18 @@ pub enum Subject {
     InNewTerminal(ToolkitRef),
     /// A toolkit as `run` provides it, whether or not it is the default.
     Alone(ToolkitRef),
+    /// A program in its folder, and which one if there are several.
+    App(std::path::PathBuf, Option<crate::ProgramQuery>),
 }
 
 impl Subject {
     /// What proves that a plan has worked, if it installs anything.
     pub fn after(plan: &Plan) -> Option<Self> {
+        if let Request::Install(choice @ crate::Choice { app: Some(folder), .. }) = plan.request()
+            && choice.env.scope == EnvScope::App
+        {
+            return Some(Self::App(folder.clone(), choice.program.clone()));
+        }
         let toolkit = ToolkitRef::Folder(plan.toolkit.as_ref()?.path.clone());
         match plan.request() {
             Request::Install(choice) if choice.env.scope != EnvScope::None => Some(Self::InNewTerminal(toolkit)),
@@ -121,6 +129,13 @@ impl Subject {
 pub fn command_with(host: &Host, toolkit: &ToolkitRef, program: &std::ffi::OsStr) -> Result<Command> {
     let toolkit = toolkit.find(host, &probe::probe_installed(host))?;
     Ok(with_toolkit(host, &toolkit)?.command(program))
+}
+
+/// A command from which every GPU is hidden.
+pub fn command_on_cpu(host: &Host, program: &std::ffi::OsStr) -> Command {
+    let mut command = host.command(program);
+    command.env("CUDA_VISIBLE_DEVICES", "-1");
+    command
 }
 
 fn with_toolkit(host: &Host, toolkit: &Toolkit) -> Result<Host> {
@@ -157,6 +172,11 @@ impl Bench {
 pub fn verify(host: &Host, subject: &Subject, progress: &Progress) -> Result<Verification> {
     let task = progress.add("Verifying");
     task.begin(Phase::Working, 0, None);
+    if let Subject::App(folder, program) = subject {
+        let checks = app::checks(&Bench::new(host.clone(), None), &crate::inspect(host, folder, program.as_ref())?);
+        task.finish();
+        return Ok(Verification { checks });
+    }
     let here = probe::probe_installed(host);
     let mut terminal = crate::env::new_terminal(host, here.system.container);
     // Visual Studio's compiler is only ever on the PATH of its own prompt.

@@ -26,8 +26,14 @@ fn content(ui: &mut Ui, wizard: &mut Wizard) {
     let plan = wizard.plan.value();
     ui.card(|ui| {
         let mut components = wizard.choice.components.clone();
+        let for_program = wizard.choice.program.is_some() || wizard.choice.app.is_some();
         ui.horizontal_wrapped(|ui| {
-            for (set, text) in SETS {
+            ui.radio_value(
+                &mut components,
+                Components::Recommended,
+                if for_program { "What the program needs" } else { SETS[0].1 },
+            );
+            for &(set, text) in &SETS[usize::from(!for_program)..] {
                 ui.radio_value(&mut components, Components::Set(set), text);
             }
         });

@@ -29,7 +29,9 @@ fn content(ui: &mut Ui, wizard: &mut Wizard) {
     }
     match wizard.plan.value() {
         Some(plan) if plan.is_workable() && plan.changes_nothing() => {
-            ui.notice(Tone::Good, "All of this is set up already", &plan.reason, |_| {})
+            ui.notice(Tone::Good, "There is nothing for us to install", &plan.reason, |ui| {
+                super::program::command(ui, &plan)
+            })
         }
         Some(plan) if plan.is_workable() => review(ui, wizard, &plan),
         _ => {}
@@ -45,6 +47,7 @@ fn review(ui: &mut Ui, wizard: &mut Wizard, plan: &Plan) {
                 .inspect(|space| ui.detail(format!("{} to download; {space}", format_size(plan.download_size()))));
         });
         ui.steps(plan);
+        super::program::command(ui, plan);
         if !plan.environment.variables.is_empty() {
             ui.collapsing("The changes to your environment", |ui| environment_diff(ui, &plan.environment));
         }
@@ -69,7 +72,7 @@ fn buttons(ui: &mut Ui, wizard: &mut Wizard) {
     }
     match wizard.current_plan() {
         Some(plan) if plan.obstacle().is_none() && plan.changes_nothing() => {
-            if ui.primary("Verify it", true).clicked() {
+            if cuda_setup_core::Subject::after(&plan).is_some() && ui.primary("Verify it", true).clicked() {
                 wizard.verify_after(&plan);
             }
         }

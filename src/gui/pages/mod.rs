@@ -7,6 +7,7 @@ mod history;
 mod install;
 mod installed;
 mod path;
+mod program;
 mod verify;
 mod version;
 
@@ -85,7 +86,13 @@ impl Page {
             | Id::GpuTooNew
             | Id::GpuUnknown
             | Id::NewerThanCatalog
-            | Id::InstallerNeeded => Self::Version,
+            | Id::InstallerNeeded
+            | Id::FrameworkCpuBuild
+            | Id::FrameworkUnsupportedOs
+            | Id::FrameworkConflict
+            | Id::FrameworkUnverified
+            | Id::ToolkitVersionMismatch
+            | Id::CudaLibraryMissing => Self::Version,
             _ => Self::Gpu,
         }
     }

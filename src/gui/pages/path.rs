@@ -21,6 +21,9 @@ fn content(ui: &mut Ui, wizard: &mut Wizard) {
     let (mut env, preview) =
         (wizard.choice.env, wizard.plan.value().map(|plan| plan.environment.clone()).unwrap_or_default());
     ui.card(|ui| {
+        if wizard.choice.app.is_some() {
+            ui.radio_value(&mut env.scope, EnvScope::App, "Set it up for my program alone");
+        }
         ui.radio_value(&mut env.scope, EnvScope::User, "Set it up for my account");
         ui.radio_value(&mut env.scope, EnvScope::System, "Set it up for all users, which needs an administrator");
         ui.radio_value(&mut env.scope, EnvScope::None, "Leave my environment alone");

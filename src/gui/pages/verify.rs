@@ -27,7 +27,17 @@ fn content(ui: &mut Ui, wizard: &mut Wizard) {
         _ => installed.as_ref().and_then(|done| done.0.next_step()),
     };
     ui.notice(tone(&verification), &verification.summary(), &next.unwrap_or_default(), |ui| {
-        installed.inspect(|done| ui.detail(format!("Done: {}", done.0.title)));
+        installed.as_ref().inspect(|done| ui.detail(format!("Done: {}", done.0.title)));
+        let plan = installed.as_ref().map(|done| done.0.clone()).or(wizard.plan.value());
+        if let Some((plan, framework)) = plan.as_ref().and_then(|plan| Some((plan, plan.framework.as_ref()?))) {
+            super::program::command(ui, plan);
+            if !verification.is_proven() {
+                ui.label(format!(
+                    "Until the GPU works, {} runs on the CPU with {}.",
+                    framework.title, framework.cpu_setting
+                ));
+            }
+        }
     });
     ui.card(|ui| {
         for check in &verification.checks {
@@ -59,6 +69,8 @@ fn tone(verification: &Verification) -> Tone {
 
 fn buttons(ui: &mut Ui, wizard: &mut Wizard) {
     let installed = wizard.install.value();
+    let plan =
+        installed.as_ref().map(|done| done.0.clone()).or(wizard.plan.value().filter(|plan| plan.changes_nothing()));
     let has_result = wizard.verification.value().is_some();
     if has_result && ui.primary("Finish", true).clicked() {
         ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
@@ -70,7 +82,7 @@ fn buttons(ui: &mut Ui, wizard: &mut Wizard) {
         )
         .clicked()
     {
-        wizard.verify(installed.as_ref().and_then(|done| Subject::after(&done.0)).unwrap_or(Subject::NewTerminal));
+        wizard.verify(plan.and_then(|plan| Subject::after(&plan)).unwrap_or(Subject::NewTerminal));
     }
     if let Some(entry) = installed.and_then(|done| done.1.entry)
         && ui.button("Undo this install").clicked()

@@ -11,8 +11,8 @@ use crate::gui::theme::bold;
 use crate::gui::widgets::Widgets;
 
 pub const VIEW: View = View {
-    heading: "Which CUDA?",
-    subtitle: "The best version is the newest that both the card and the driver support",
+    heading: "What do you want to run?",
+    subtitle: "The right CUDA is one that your program, the card and the driver all support",
     content,
     buttons,
 };
@@ -23,15 +23,24 @@ fn content(ui: &mut Ui, wizard: &mut Wizard) {
     let Some(survey) = wizard.survey.value() else { return };
     let plan = wizard.plan.value();
     let toolkit = plan.as_ref().and_then(|plan| plan.toolkit.clone());
-    if let (Some(plan), Some(toolkit)) = (&plan, &toolkit) {
+    super::program::choices(ui, wizard, &survey.environments);
+    if let Some(plan) = plan.as_ref().filter(|plan| plan.is_workable()) {
         ui.card(|ui| {
             ui.tight(|ui| {
                 let cudnn = plan.cudnn.map(|version| format!(" with cuDNN {version}")).unwrap_or_default();
-                ui.label(RichText::new(format!("CUDA {}{cudnn}", toolkit.version)).font(bold(18.0)));
+                let answer = toolkit.as_ref().map_or_else(
+                    || "No toolkit is needed".into(),
+                    |toolkit| format!("CUDA {}{cudnn}", toolkit.version),
+                );
+                ui.label(RichText::new(answer).font(bold(18.0)));
                 ui.label(&plan.reason);
             });
+            super::program::command(ui, plan);
         });
     }
+    plan_problems(ui, wizard);
+    super::program::libraries(ui, wizard);
+    let program = plan.as_ref().and_then(|plan| plan.framework.as_ref());
     let asked = survey
         .axis
         .points
@@ -39,12 +48,13 @@ fn content(ui: &mut Ui, wizard: &mut Wizard) {
         .map(|point| point.series)
         .rfind(|series| wizard.choice.cuda.as_ref().is_some_and(|query| query.is_in(*series)));
     ui.card(|ui| {
-        if let Some(series) = axis::show(ui, &survey.axis, toolkit.map(|toolkit| toolkit.version.series()).or(asked)) {
+        if let Some(series) =
+            axis::show(ui, &survey.axis, program, toolkit.map(|toolkit| toolkit.version.series()).or(asked))
+        {
             wizard.choose(|choice| choice.cuda = Some(series.into()));
         }
     });
     picker(ui, wizard, &survey.axis);
-    plan_problems(ui, wizard);
     let mut force = wizard.choice.force;
     if (force || plan.is_some_and(|plan| plan.can_be_forced()))
         && ui.checkbox(&mut force, "Install it although it does not fit this machine").changed()
@@ -71,7 +81,7 @@ fn picker(ui: &mut Ui, wizard: &mut Wizard, axis: &Axis) {
 }
 
 fn buttons(ui: &mut Ui, wizard: &mut Wizard) {
-    let customised = wizard.choice != cuda_setup_core::Choice::default();
+    let customised = wizard.choice != wizard.recommended();
     let workable = wizard.plan.value().is_some_and(|plan| plan.is_workable());
     let (recommended, next) = if customised {
         let next = ui.primary("Next", true);

@@ -1,0 +1,140 @@
+//! Reads which program a Python environment has, from its packages' metadata and version files.
+
+use std::path::{Path, PathBuf};
+
+use super::{Contents, Home, Needs, binaries};
+use crate::catalog::{Program, ProgramQuery};
+use crate::error::{Error, Result};
+use crate::files::{children, name_of, read_text};
+use crate::machine::Os;
+use crate::version::{CudaSeries, VersionQuery};
+
+/// The file in which a program records its build, and the names of its CUDA and cuDNN there.
+const VERSION_FILES: [(&str, &str, &str); 5] = [
+    ("torch/version.py", "cuda", ""),
+    ("paddle/version/__init__.py", "cuda_version", "cudnn_version"),
+    ("tensorflow/python/platform/build_info.py", "cuda_version", "cudnn_version"),
+    ("tensorflow_core/python/platform/build_info.py", "cuda_version_number", "cudnn_version_number"),
+    ("onnxruntime/capi/build_and_package_info.py", "cuda_version", ""),
+];
+
+struct Distribution {
+    name: String,
+    version: String,
+    metadata: PathBuf,
+}
+
+fn distributions(site_packages: &Path) -> Vec<Distribution> {
+    let read = |metadata: PathBuf| {
+        let stem = name_of(&metadata).strip_suffix(".dist-info").or(name_of(&metadata).strip_suffix(".egg-info"))?;
+        let (name, version) = stem.split_once('-')?;
+        Some(Distribution { name: name.to_lowercase(), version: version.to_owned(), metadata: metadata.clone() })
+    };
+    children(site_packages).into_iter().filter_map(read).collect()
+}
+
+/// The numbers at the start of `2.6.0.post120` or `2.1.0+cu118`.
+fn leading_version(text: &str) -> Option<VersionQuery> {
+    text.split(|letter: char| !letter.is_ascii_digit() && letter != '.').next()?.trim_end_matches('.').parse().ok()
+}
+
+/// The value in `name = 'value'`, `name: Type = None` or `('name', 'value')`.
+fn assigned(source: &str, name: &str) -> Option<String> {
+    let pattern = regex::Regex::new(&format!(
+        r#"(?m)(?:^\x{{feff}}?{name}\s*(?::[^=\n]*)?=|['"]{name}['"]\s*[,:])\s*['"]?([\w.]+)"#
+    ))
+    .ok()?;
+    Some(pattern.captures(source)?[1].to_owned()).filter(|_| !name.is_empty())
+}
+
+/// Nothing if it has no program that we know, or not the wanted one.
+pub(super) fn read(home: &Home, layout: Os, wanted: Option<&ProgramQuery>) -> Result<Option<(Contents, Os)>> {
+    let Home::Python { site_packages, .. } = home else { return Ok(None) };
+    let all = distributions(site_packages);
+    let of = |program: &'static Program| {
+        program
+            .packages()
+            .flat_map(|(name, gpu)| all.iter().filter(move |one| one.name == name).map(move |one| (one, gpu)))
+            .collect::<Vec<_>>()
+    };
+    let present: Vec<_> = Program::all().iter().filter(|program| !of(program).is_empty()).collect();
+    // faster-whisper brings ONNX Runtime's CPU build along, which says nothing about what the user wants.
+    let with_gpu = present.iter().find(|program| of(program).iter().any(|(_, gpu)| *gpu)).or(present.first());
+    let chosen = wanted.map_or(with_gpu, |query| present.iter().find(|program| program.module == query.program.module));
+    let Some(&program) = chosen else { return Ok(None) };
+    let found = of(program);
+    let (main, has_gpu_name) = found[0];
+    let broken = |cause: String| {
+        Error::bad_input(
+            format!("{} in this environment is broken: {cause}", program.title()),
+            "Install it again with `pip install --force-reinstall`.",
+        )
+    };
+    let version = leading_version(&main.version)
+        .ok_or_else(|| broken(format!("{} has no version number", main.metadata.display())))?;
+    if !site_packages.join(&program.module).is_dir() {
+        return Err(broken(format!("its folder {} is missing", program.module)));
+    }
+    let os = match read_text(&main.metadata.join("WHEEL")).unwrap_or_default() {
+        tags if tags.contains("win_amd64") => Os::Windows,
+        tags if tags.contains("linux") => Os::Linux,
+        _ => layout,
+    };
+
+    let recorded = VERSION_FILES
+        .iter()
+        .filter(|(file, ..)| file.starts_with(&program.module))
+        .find_map(|(file, cuda, cudnn)| Some((read_text(&site_packages.join(file))?, *cuda, *cudnn)));
+    let value = |name| assigned(&recorded.as_ref()?.0, name);
+    let (cuda, cudnn) = recorded.as_ref().map_or((None, None), |(_, cuda, cudnn)| (value(cuda), value(cudnn)));
+    let cpu_only = !has_gpu_name
+        || matches!(cuda.as_deref(), Some("None" | "False"))
+        || value("is_cuda_build").as_deref() == Some("False");
+    let imported = binaries::needs_of(
+        &children(&site_packages.join(&program.module).join("capi"))
+            .into_iter()
+            .filter(|path| name_of(path).contains("providers_cuda"))
+            .collect::<Vec<_>>(),
+    );
+    let in_name = main.name.split_once("cuda").and_then(|(_, rest)| rest.get(..2)?.parse().ok());
+    let series: Option<CudaSeries> =
+        cuda.and_then(|text| text.split('.').take(2).collect::<Vec<_>>().join(".").parse().ok());
+    if program.name == "pytorch" && series.is_none() && !cpu_only {
+        return Err(broken("torch/version.py does not say which CUDA it is for".into()));
+    }
+    let major = series.map(|series| series.major).or(in_name).or(imported.as_ref().map(|needs| needs.cuda.major));
+
+    let mut builds: Vec<_> = program.builds_like(&version).into_iter().filter(|build| build.is_for(os)).collect();
+    builds.sort_by_key(|build| (Some(build.cuda) != series, Some(build.cuda.major) != major, !build.default));
+    let stated = series.or(major.map(|major| CudaSeries { major, minor: 0 }));
+    let build = builds.first().map(|build| match stated {
+        Some(stated)
+            if stated.major != build.cuda.major
+                || (series.is_some() && stated != build.cuda && build.series != crate::catalog::SeriesRule::Any) =>
+        {
+            build.with_cuda(stated)
+        }
+        _ => (*build).clone(),
+    });
+    let unlisted = || {
+        Some(Needs { cuda: stated?, exact: stated?.major < 11, cudnn_major: None, stems: program.libraries.clone() })
+    };
+    let mut needs = build.as_ref().map(|build| Needs::of(program, build)).or_else(unlisted).filter(|_| !cpu_only);
+    if needs.is_none() && !cpu_only && program.builds_like(&version).is_empty() {
+        return Err(Error::bad_input(
+            format!("{} {version} is older than any that we know", program.title()),
+            "Upgrade it, or name the CUDA that it needs with --cuda and no --app.",
+        ));
+    }
+    if let Some(needs) = &mut needs {
+        // TensorFlow for Windows writes `64_8`.
+        let stated = cudnn.and_then(|text| text.trim_start_matches("64_").split('.').next()?.parse().ok());
+        needs.cudnn_major = stated.or(imported.and_then(|imported| imported.cudnn_major)).or(needs.cudnn_major);
+        needs.stems.retain(|stem| !(program.name == "onnxruntime" && os == Os::Windows && stem == "curand"));
+    }
+    // JAX's plugin is an addition to `jax`, not a rival.
+    let rivals = found.len() > 1 && program.name != "jax";
+    let clashing = found.iter().filter(|_| rivals).map(|(one, _)| one.name.replace('_', "-")).collect();
+    let neighbours = present.into_iter().filter(|other| *other != program).collect();
+    Ok(Some((Contents { program: Some(program), version: Some(version), build, needs, clashing, neighbours }, os)))
+}

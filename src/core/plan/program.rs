@@ -1,0 +1,194 @@
+//! Turns "for this program" into what has to be installed, and how the program gets it.
+
+use std::path::PathBuf;
+
+use super::{Choice, Components, CudnnChoice, Draft, EnvScope, program_fit};
+use crate::action::{FixApp, Operation};
+use crate::app::{App, Home, Needs, startup};
+use crate::catalog::{ComponentSet, Supplier};
+use crate::diagnose::{library_findings, program_findings};
+use crate::error::{Error, Result};
+use crate::files::{children, read_text};
+use crate::finding::{Finding, FindingId as Id};
+use crate::host::Scope;
+use crate::version::VersionQuery;
+
+impl Draft<'_> {
+    /// The choice with the program's needs filled in, or nothing if no toolkit is called for.
+    pub(super) fn choice_for_program(&mut self, choice: &Choice) -> Result<Option<Choice>> {
+        if choice.env.scope == EnvScope::App && choice.app.is_none() {
+            return Err(Error::bad_input("--env app needs to know the program", "Add --app with its folder."));
+        }
+        let insists = choice.cuda.is_some()
+            || choice.cudnn != CudnnChoice::Recommended
+            || choice.components != Components::Recommended;
+        let (needs, compiles) = match (&choice.app, &choice.program) {
+            (Some(folder), wanted) => {
+                let app = crate::app::inspect(self.host(), folder, wanted.as_ref())?;
+                let needs = self.needs_of_app(&app, choice, insists)?;
+                self.app = Some(app);
+                (needs, false)
+            }
+            (None, Some(query)) => {
+                let (build, findings) = program_fit::pick(self.machine, query)?;
+                let workable = self.weigh_program(findings, choice.force);
+                let Some(build) = build.filter(|_| workable) else { return Ok(None) };
+                let framework = program_fit::framework(self.machine, query.program, build, query.version.as_ref());
+                self.plan.reason = format!(
+                    "{} {} ({}) brings its own CUDA libraries, so it needs no toolkit.",
+                    framework.title, framework.version, framework.build
+                );
+                self.plan.framework = Some(framework);
+                let supplied = matches!(build.libraries, Supplier::System | Supplier::Source) || insists;
+                (supplied.then(|| Needs::of(query.program, build)), build.libraries == Supplier::Source)
+            }
+            (None, None) => {
+                return Ok(Some(Choice {
+                    components: choice.components.or(Components::Set(ComponentSet::Develop)),
+                    ..choice.clone()
+                }));
+            }
+        };
+        let Some(needs) = needs else { return Ok(None) };
+        let cudnn = match (&choice.cudnn, needs.cudnn_major) {
+            (CudnnChoice::Recommended, None) => CudnnChoice::None,
+            (CudnnChoice::Recommended, Some(major)) => CudnnChoice::Version(VersionQuery(vec![major])),
+            (CudnnChoice::Version(asked), Some(major)) if asked.0[0] != major => {
+                let summary = format!("{} needs cuDNN {major}, not {asked}", self.program_title());
+                self.plan.findings.push(Finding::error(
+                    Id::CudnnVersionMismatch,
+                    summary,
+                    "Leave --cudnn out, so that we choose.",
+                ));
+                return Ok(None);
+            }
+            (asked, _) => asked.clone(),
+        };
+        let components = choice.components.or(if compiles {
+            Components::Set(ComponentSet::Develop)
+        } else {
+            Components::Named(needs.components())
+        });
+        self.needs = Some(needs);
+        Ok(Some(Choice { cudnn, components, ..choice.clone() }))
+    }
+
+    /// `--force` overrides what does not fit the card or the driver, and nothing else.
+    fn weigh_program(&mut self, findings: Vec<Finding>, force: bool) -> bool {
+        let (forcible, firm) = findings
+            .into_iter()
+            .partition(|finding| matches!(finding.id, Id::GpuTooOld | Id::GpuTooNew | Id::DriverTooOld));
+        self.weigh(forcible, force);
+        self.weigh(firm, false)
+    }
+
+    pub(super) fn program_title(&self) -> String {
+        self.plan
+            .framework
+            .as_ref()
+            .map_or_else(|| "The program".into(), |framework| format!("{} {}", framework.title, framework.version))
+    }
+
+    fn needs_of_app(&mut self, app: &App, choice: &Choice, insists: bool) -> Result<Option<Needs>> {
+        let contents = &app.contents;
+        self.plan.reason = format!("{} has {}.", app.path.display(), app.description);
+        self.plan.framework = contents.program.zip(contents.build.as_ref()).filter(|_| contents.needs.is_some()).map(
+            |(program, build)| {
+                let mut framework = program_fit::framework(self.machine, program, build, contents.version.as_ref());
+                // It is installed already.
+                (framework.command, framework.note) = (None, String::new());
+                framework
+            },
+        );
+        let troubles = library_findings(self.machine, app);
+        let workable = self.weigh_program(program_findings(self.machine, app), choice.force);
+        let Some(needs) = contents.needs.clone().filter(|_| workable) else { return Ok(None) };
+        let brings_its_own = contents.build.as_ref().is_some_and(|build| build.libraries == Supplier::Own);
+        if insists {
+            return Ok(Some(needs));
+        }
+        match &app.own_folders {
+            _ if !troubles.iter().any(|finding| {
+                finding.is_error() || finding.id == Id::LibraryShadowed && app.own_folders.is_some()
+            }) =>
+            {
+                self.plan.reason += " It finds every library that it wants.";
+            }
+            Some(folders) if choice.env.scope == EnvScope::App => {
+                self.plan.reason += " Its libraries are in the environment already, so nothing is downloaded.";
+                self.fix_app(app, &needs, folders.clone())?;
+            }
+            _ if brings_its_own => self.plan.findings.extend(troubles),
+            _ => return Ok(Some(needs)),
+        }
+        Ok(None)
+    }
+
+    pub(super) fn fix_app(&mut self, app: &App, needs: &Needs, folders: Vec<PathBuf>) -> Result<()> {
+        let (target, module, is_in_place) = match &app.home {
+            Home::Python { site_packages, interpreter } => {
+                check_reads_pth(interpreter.as_deref())?;
+                (
+                    site_packages,
+                    app.contents.program.map(|program| program.module.clone()),
+                    startup::folders(site_packages) == folders,
+                )
+            }
+            Home::Exe { folder, looks_beside: true } => (folder, None, true),
+            Home::Exe { .. } => {
+                return Err(Error::bad_input(
+                    "That program does not look for libraries in its own folder",
+                    "Use --env user, or --env none and start it with `cuda-setup run`.",
+                ));
+            }
+        };
+        let adds_files = self.plan.cuda.is_some() || self.plan.cudnn.is_some();
+        if is_in_place && !adds_files && !library_findings(self.machine, app).iter().any(Finding::is_error) {
+            return Ok(());
+        }
+        if !self.machine.is_described() && !crate::sys::is_writable(target) {
+            return Err(Error::bad_input(
+                format!("You may not write to {}", target.display()),
+                "Copy the program to a folder of your own, or use --env user.",
+            ));
+        }
+        let files = needs.files(app.os);
+        self.plan.step(match &module {
+            Some(module) => format!(
+                "Add {} to {}, which loads these libraries when `{module}` is imported",
+                startup::FILE_NAME,
+                target.display()
+            ),
+            None => format!("Copy {} into {}", crate::text::list(&files), target.display()),
+        });
+        self.plan.title = if adds_files {
+            format!("{} for {}", self.plan.title, app.path.display())
+        } else {
+            format!("Give {} its libraries", app.path.display())
+        };
+        let fix = FixApp {
+            target: target.clone(),
+            module,
+            folders,
+            files,
+            needs_aliases: crate::app::asks_without_version(app),
+        };
+        self.plan.actions.push(Scope::User, Operation::FixApp(fix));
+        Ok(())
+    }
+}
+
+/// A portable Python's `._pth` file switches `.pth` files off unless it says otherwise.
+fn check_reads_pth(interpreter: Option<&std::path::Path>) -> Result<()> {
+    let beside = interpreter.and_then(std::path::Path::parent).map(children).unwrap_or_default();
+    let switches_off = |path: &&PathBuf| {
+        path.extension().is_some_and(|kind| kind == "_pth")
+            && read_text(path).is_some_and(|text| !text.lines().any(|line| line.trim() == "import site"))
+    };
+    beside.iter().find(switches_off).map_or(Ok(()), |file| {
+        Err(Error::bad_input(
+            "This portable Python ignores the file that would load its libraries",
+            format!("Add the line `import site` to {}, then try again.", file.display()),
+        ))
+    })
+}

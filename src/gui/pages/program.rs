@@ -1,0 +1,118 @@
+//! The user's program on page 2: the tiles, its folder, and what was found in it.
+
+use std::path::PathBuf;
+
+use cuda_setup_core::{Plan, Program, ProgramQuery};
+use egui::{Button, Margin, TextEdit, Ui, vec2};
+
+use crate::gui::state::{Picker, Wizard};
+use crate::gui::theme::palette;
+use crate::gui::widgets::Widgets;
+
+const COLUMNS: u8 = 5;
+
+pub fn choices(ui: &mut Ui, wizard: &mut Wizard, environments: &[PathBuf]) {
+    let chosen = wizard.choice.program.as_ref().map(|query| query.program);
+    let width =
+        (ui.available_width() - ui.spacing().item_spacing.x * f32::from(COLUMNS - 1)) / f32::from(COLUMNS) - 1.0;
+    let tiles: Vec<_> = [None].into_iter().chain(Program::all().iter().map(Some)).collect();
+    for row in tiles.chunks(COLUMNS.into()) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding.x = 4.0;
+            for &program in row {
+                let selected = program == chosen && (program.is_some() || wizard.choice.app.is_none());
+                let tile = Button::new(program.map_or("My CUDA code", Program::title)).selected(selected);
+                if ui.add_sized(vec2(width, 36.0), tile).clicked() {
+                    wizard.form.program_version.clear();
+                    wizard.choose_program(program.map(ProgramQuery::from), None);
+                }
+            }
+        });
+    }
+    let (mut typed, mut browse, mut picked) = (false, false, None);
+    let field = |ui: &mut Ui| {
+        typed = ui.text_field(
+            "Your program's folder",
+            &mut wizard.form.app,
+            "Or its folder or Python environment: type it or drop it here",
+        )
+    };
+    ui.row_with(field, |ui| {
+        browse = ui.button("Browse…").clicked();
+        if !environments.is_empty() {
+            ui.menu_button("Environments", |ui| {
+                picked = environments.iter().filter(|path| ui.button(path.display().to_string()).clicked()).last()
+            });
+        }
+    });
+    match picked {
+        Some(path) => wizard.take_path(Picker::App, path),
+        None if browse => wizard.browse(Picker::App),
+        None if typed => wizard.take_typed(Picker::App),
+        None => {}
+    }
+    if let Some(program) = chosen {
+        version(ui, wizard, program);
+    }
+}
+
+fn version(ui: &mut Ui, wizard: &mut Wizard, program: &'static Program) {
+    ui.horizontal(|ui| {
+        let edit = TextEdit::singleline(&mut wizard.form.program_version)
+            .hint_text("Any version")
+            .margin(Margin::symmetric(8, 7))
+            .desired_width(120.0);
+        let finished = ui.add(edit).accessible_name("Program's version").lost_focus();
+        let text = wizard.form.program_version.trim();
+        match (!text.is_empty()).then(|| text.parse()).transpose() {
+            Ok(version) => {
+                ui.detail(format!("The version of {}, if you need a certain one", program.title()));
+                if finished {
+                    let mut query = ProgramQuery::from(program);
+                    query.version = version;
+                    wizard.choose_program(Some(query), None);
+                }
+            }
+            Err(_) => _ = ui.colored_label(palette(ui).error, "Write it like 2.6 or 2.6.0"),
+        }
+    });
+}
+
+/// The command that installs the program. It is the user's to run.
+pub fn command(ui: &mut Ui, plan: &Plan) {
+    let Some(framework) = &plan.framework else { return };
+    if let Some(command) = &framework.command {
+        let text = |ui: &mut Ui| {
+            ui.title(format!("Install {} yourself with", framework.title));
+            ui.literal(command);
+        };
+        ui.row_with(text, |ui| {
+            if ui.button("Copy command").clicked() {
+                ui.ctx().copy_text(command.clone());
+            }
+        });
+    }
+    if !framework.note.is_empty() {
+        ui.detail(&framework.note);
+    }
+}
+
+/// What the program would load today, and what is wrong with that.
+pub fn libraries(ui: &mut Ui, wizard: &Wizard) {
+    let Some((app, findings)) = wizard.app.value().map(|found| (*found).clone()) else { return };
+    ui.card(|ui| {
+        ui.tight(|ui| {
+            ui.title(&app.description);
+            let in_plan =
+                |id| wizard.plan.value().is_some_and(|plan| plan.findings.iter().any(|finding| finding.id == id));
+            for finding in findings.iter().filter(|finding| !in_plan(finding.id)) {
+                ui.label(format!("Today: {}", finding.summary));
+            }
+            if !app.libraries.is_empty() {
+                ui.collapsing("Which files it would load", |ui| {
+                    app.libraries.iter().for_each(|library| ui.literal(library.to_string()))
+                });
+            }
+        });
+    });
+}
