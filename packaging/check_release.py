@@ -13,9 +13,9 @@ SIZE_LIMITS = {"cuda-setup.exe": 25_000_000, "cuda-setup-x86_64.AppImage": 12_00
 NEWEST_GLIBC = (2, 17)
 GLIBC_LIBRARIES = {"libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1", "ld-linux-x86-64.so.2"}
 WINDOWS_10_DLLS = set(
-    """advapi32 api-ms-win-core-synch-l1-2-0 api-ms-win-core-winrt-error-l1-1-0 bcrypt bcryptprimitives cfgmgr32
+    """advapi32 api-ms-win-core-path-l1-1-0 api-ms-win-core-synch-l1-2-0 api-ms-win-core-winrt-error-l1-1-0 bcrypt bcryptprimitives cfgmgr32
     combase comctl32 crypt32 dwmapi dwrite dxgi gdi32 imm32 kernel32 msvcrt ntdll ole32 oleaut32 opengl32 propsys
-    setupapi shell32 shlwapi uiautomationcore user32 userenv uxtheme ws2_32""".split()
+    ktmw32 rpcrt4 setupapi shell32 shlwapi uiautomationcore user32 userenv uxtheme ws2_32""".split()
 )
 
 

@@ -139,10 +139,32 @@ fn the_bare_python_gets_our_library_over_a_wrong_one_and_is_silent_without_it() 
     };
     python().exits(0).says("wrong/lib/libcublas");
 
-    let toolkit = PathBuf::from(fix(&sandbox, &app).json()["toolkit"].as_str().unwrap());
+    // This stand-in cannot compute, so its proof fails.
+    let installed = sandbox.run_on(&format!("{} --json --app", Sandbox::INSTALL), &[&app]).json();
+    let toolkit = PathBuf::from(installed["toolkit"]["path"].as_str().unwrap());
     assert!(!python().exits(0).says(toolkit.to_str().unwrap()).stdout.contains("wrong/lib"));
     sandbox.run_on("verify --app", &[&app]).exits(1).says("Meanwhile it runs on the CPU");
 
     std::fs::remove_dir_all(toolkit).unwrap();
     assert_eq!(python().exits(0).says("wrong/lib/libcublas").stderr, "");
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs g++"]
+fn an_exe_gets_its_libraries_beside_it() {
+    let mut sandbox = Sandbox::new();
+    let app = sandbox.home.join("tool");
+    write(&app.join("main.cpp"), "int main() {}");
+    let script = "g++ -shared -fPIC main.cpp -Wl,-soname,libcublas.so.12 -o link-only && \
+                  g++ main.cpp -Wl,--no-as-needed,-rpath,'$ORIGIN' ./link-only -o tool && rm link-only";
+    let built = sandbox.set("PATH", "/usr/bin:/bin").command("/bin/sh").args(["-c", script]).current_dir(&app).status();
+    assert!(built.unwrap().success());
+    let starts = || sandbox.command(app.join("tool")).status().unwrap().success();
+    let before = sandbox.snapshot();
+    assert!(!starts() && errors(&sandbox, &app) == ["cuda-library-missing"]);
+    assert_eq!(fix(&sandbox, &app).column("checks", "status"), ["passed"; 3]);
+    assert!(starts());
+    sandbox.run("undo --yes").exits(0);
+    assert_eq!(sandbox.snapshot(), before);
 }

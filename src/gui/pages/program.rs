@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use cuda_setup_core::{Plan, Program, ProgramQuery};
-use egui::{Button, Margin, TextEdit, Ui, vec2};
+use egui::{Button, Margin, RichText, TextEdit, Ui, vec2};
 
 use crate::gui::state::{Picker, Wizard};
 use crate::gui::theme::palette;
@@ -21,7 +21,8 @@ pub fn choices(ui: &mut Ui, wizard: &mut Wizard, environments: &[PathBuf]) {
             ui.spacing_mut().button_padding.x = 4.0;
             for &program in row {
                 let selected = program == chosen && (program.is_some() || wizard.choice.app.is_none());
-                let tile = Button::new(program.map_or("My CUDA code", Program::title)).selected(selected);
+                let title = RichText::new(program.map_or("My CUDA code", Program::title));
+                let tile = Button::new(title.color(ui.visuals().text_color())).selected(selected);
                 if ui.add_sized(vec2(width, 36.0), tile).clicked() {
                     wizard.form.program_version.clear();
                     wizard.choose_program(program.map(ProgramQuery::from), None);

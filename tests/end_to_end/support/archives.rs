@@ -167,7 +167,7 @@ pub static SITE: LazyLock<BTreeMap<String, Vec<u8>>> = LazyLock::new(|| {
         let header = |name: &str| Members::from([(format!("include/{name}"), text("// header"))]);
         let components = [
             ("cuda_cudart", library("cudart")),
-            ("libcublas", library("cublas")),
+            ("libcublas", library("cublas").into_iter().chain(library("cublasLt")).collect()),
             ("cuda_nvcc", [(format!("bin/nvcc{EXE_SUFFIX}"), Member::File(program()))].into()),
             ("cuda_cccl", header("cub/cub.cuh")),
             ("cuda_crt", header("crt/host_config.h")),
