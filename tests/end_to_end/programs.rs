@@ -121,7 +121,7 @@ fn run_on_the_cpu_hides_the_gpu() {
 
 #[test]
 #[cfg(unix)]
-#[ignore = "needs Python 3"]
+#[ignore = "needs Python 3 and g++"]
 fn the_bare_python_gets_our_library_over_a_wrong_one_and_is_silent_without_it() {
     const LOADS: &str = "import ctypes\nctypes.CDLL('libcublas.so.12')\nprint(open('/proc/self/maps').read())";
     let mut sandbox = Sandbox::new();
@@ -142,6 +142,10 @@ fn the_bare_python_gets_our_library_over_a_wrong_one_and_is_silent_without_it() 
     // This stand-in cannot compute, so its proof fails.
     let installed = sandbox.run_on(&format!("{} --json --app", Sandbox::INSTALL), &[&app]).json();
     let toolkit = PathBuf::from(installed["toolkit"]["path"].as_str().unwrap());
+    // The loader knows a loaded library by its SONAME, which NVIDIA's have and the double has not.
+    let mut link = sandbox.command("/usr/bin/g++");
+    link.env("PATH", "/usr/bin").args(["-shared", "-xc", "/dev/null", "-Wl,-soname,libcublas.so.12", "-o"]);
+    assert!(link.arg(toolkit.join("lib/libcublas.so.12")).status().unwrap().success());
     assert!(!python().exits(0).says(toolkit.to_str().unwrap()).stdout.contains("wrong/lib"));
     sandbox.run_on("verify --app", &[&app]).exits(1).says("Meanwhile it runs on the CPU");
 
