@@ -90,6 +90,16 @@ fn a_wrong_or_incomplete_cudnn_and_stub_libraries_are_told_apart() {
 }
 
 #[test]
+fn a_build_with_its_libraries_linked_in_is_not_told_that_they_are_missing() {
+    let sandbox = Sandbox::bare().with_gpu("NVIDIA GeForce RTX 3060=8.6");
+    let version = "__all__ = ['cuda', 'hip']\ncuda = '11.1'\n";
+    let app = environment(&sandbox, &["torch-1.8.1+cu111"], &[("torch/version.py", version)]);
+    assert!(errors(&sandbox, &app).contains(&"cuda-library-missing".into()));
+    write(&app.join(SITE_PACKAGES).join("torch/lib/libtorch_cuda.so"), archives::library(0, 0));
+    assert_eq!(errors(&sandbox, &app), [""; 0]);
+}
+
+#[test]
 #[cfg(windows)]
 fn stray_dlls_in_system32_are_reported() {
     let sandbox = Sandbox::new();

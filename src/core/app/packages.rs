@@ -38,13 +38,24 @@ fn leading_version(text: &str) -> Option<VersionQuery> {
     text.split(|letter: char| !letter.is_ascii_digit() && letter != '.').next()?.trim_end_matches('.').parse().ok()
 }
 
-/// The value in `name = 'value'`, `name: Type = None` or `('name', 'value')`.
+/// The value in `name = 'value'`, `name: Type = None`, `('name', 'value')` or `'name': 'value'`.
 fn assigned(source: &str, name: &str) -> Option<String> {
-    let pattern = regex::Regex::new(&format!(
-        r#"(?m)(?:^\x{{feff}}?{name}\s*(?::[^=\n]*)?=|['"]{name}['"]\s*[,:])\s*['"]?([\w.]+)"#
-    ))
-    .ok()?;
-    Some(pattern.captures(source)?[1].to_owned()).filter(|_| !name.is_empty())
+    // The name is also in `__all__`, where the next name follows it.
+    let starts = [
+        format!(r"(?mR)^\x{{feff}}?{name}\s*(?::[^=\n]*)?="),
+        format!(r#"\(['"]{name}['"],"#),
+        format!(r#"['"]{name}['"]:"#),
+    ];
+    starts.iter().filter(|_| !name.is_empty()).find_map(|start| {
+        let pattern = regex::Regex::new(&format!(r#"{start}\s*['"]?([\w.]+)"#)).ok()?;
+        Some(pattern.captures(source)?[1].to_owned())
+    })
+}
+
+/// The libraries of PyTorch and ONNX Runtime that link to NVIDIA's. The other programs open those by name.
+fn gpu_code(module: &Path) -> Vec<PathBuf> {
+    let files = ["lib", "capi"].into_iter().flat_map(|folder| children(&module.join(folder)));
+    files.filter(|path| ["torch_cuda", "providers_cuda"].iter().any(|mark| name_of(path).contains(mark))).collect()
 }
 
 /// Nothing if it has no program that we know, or not the wanted one.
@@ -90,12 +101,8 @@ pub(super) fn read(home: &Home, layout: Os, wanted: Option<&ProgramQuery>) -> Re
     let cpu_only = !has_gpu_name
         || matches!(cuda.as_deref(), Some("None" | "False"))
         || value("is_cuda_build").as_deref() == Some("False");
-    let imported = binaries::needs_of(
-        &children(&site_packages.join(&program.module).join("capi"))
-            .into_iter()
-            .filter(|path| name_of(path).contains("providers_cuda"))
-            .collect::<Vec<_>>(),
-    );
+    let gpu_code = gpu_code(&site_packages.join(&program.module));
+    let imported = binaries::needs_of(&gpu_code);
     let in_name = main.name.split_once("cuda").and_then(|(_, rest)| rest.get(..2)?.parse().ok());
     let series: Option<CudaSeries> =
         cuda.and_then(|text| text.split('.').take(2).collect::<Vec<_>>().join(".").parse().ok());
@@ -129,12 +136,33 @@ pub(super) fn read(home: &Home, layout: Os, wanted: Option<&ProgramQuery>) -> Re
     if let Some(needs) = &mut needs {
         // TensorFlow for Windows writes `64_8`.
         let stated = cudnn.and_then(|text| text.trim_start_matches("64_").split('.').next()?.parse().ok());
-        needs.cudnn_major = stated.or(imported.and_then(|imported| imported.cudnn_major)).or(needs.cudnn_major);
-        needs.stems.retain(|stem| !(program.name == "onnxruntime" && os == Os::Windows && stem == "curand"));
+        needs.cudnn_major = stated.or(needs.cudnn_major);
+        // Its own imports are the truth: builds differ in what they use, and old ones have it all linked in.
+        if !gpu_code.is_empty() {
+            needs.stems.retain(|stem| imported.as_ref().is_some_and(|imported| imported.stems.contains(stem)));
+            // ONNX Runtime may open cuDNN only when it is first used.
+            let opened = needs.cudnn_major.filter(|_| program.name == "onnxruntime");
+            needs.cudnn_major = imported.and_then(|imported| imported.cudnn_major).or(opened);
+        }
     }
     // JAX's plugin is an addition to `jax`, not a rival.
     let rivals = found.len() > 1 && program.name != "jax";
     let clashing = found.iter().filter(|_| rivals).map(|(one, _)| one.name.replace('_', "-")).collect();
     let neighbours = present.into_iter().filter(|other| *other != program).collect();
     Ok(Some((Contents { program: Some(program), version: Some(version), build, needs, clashing, neighbours }, os)))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_value_is_read_in_each_form_that_the_programs_write() {
+        for (source, expected) in [
+            ("__all__ = ['debug', 'cuda', 'hip']\ncuda: Optional[str] = '12.6'\n", "12.6"),
+            ("__all__ = ('cuda', 'hip')\r\ncuda = None\r\n", "None"),
+            ("info = OrderedDict([('cpu', 'x'), ('cuda', '12.5.1')])", "12.5.1"),
+            ("info = {'cuda': '64_112'}", "64_112"),
+        ] {
+            assert_eq!(super::assigned(source, "cuda").as_deref(), Some(expected), "{source}");
+        }
+    }
 }

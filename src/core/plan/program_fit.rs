@@ -214,7 +214,8 @@ fn cudnn_pin(machine: &Machine, build: &Build) -> Option<String> {
         .rfind(|cudnn| cudnn.serves(cuda))
         .filter(|_| build.floats && build.cudnn.is_some())?;
     let best = cudnn_fit::fitting(machine, cuda).into_iter().next().filter(|best| best.version < newest.version)?;
-    let file = best.file(machine.os)?;
+    // pip cannot resolve a pin below what the program itself asks for.
+    let file = best.file(machine.os).filter(|_| pinned_cudnn(build).is_none_or(|oldest| oldest <= best.version))?;
     let with_build_number = file.name().split(['-', '_']).find(|part| part.starts_with(&best.version.to_string()))?;
     Some(format!(" nvidia-cudnn-cu{}=={with_build_number}", cuda.major))
 }
