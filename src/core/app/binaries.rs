@@ -7,7 +7,7 @@ use object::read::elf::{Dyn, ElfFile64};
 use object::read::pe::PeFile64;
 
 use super::{Contents, Home, Needs};
-use crate::catalog::{Program, library_names};
+use crate::catalog::{Program, SeriesRule, library_names};
 use crate::files::{name_of, resolved};
 use crate::machine::Os;
 use crate::probe::library_major;
@@ -95,7 +95,7 @@ pub(super) fn needs_of(files: &[PathBuf]) -> Option<Needs> {
     let renamed = |name: &String| name.strip_prefix("libcudnn-")?.split(".so.").nth(1)?.split('.').next()?.parse().ok();
     let cudnn_major =
         names.iter().find_map(|name| library_major(&name.to_lowercase(), "cudnn").or_else(|| renamed(name)));
-    Some(Needs { cuda, exact: cuda.major < 11, cudnn_major, stems })
+    Some(Needs { cuda, series: SeriesRule::usual_for(cuda), cudnn_major, stems })
 }
 
 pub(super) fn read(folder: &Path) -> Option<(Home, Contents, Os)> {

@@ -24,7 +24,7 @@ use crate::version::{CudaSeries, VersionQuery};
 pub(crate) struct Needs {
     /// The oldest series that it takes.
     pub cuda: CudaSeries,
-    pub exact: bool,
+    pub series: SeriesRule,
     pub cudnn_major: Option<u32>,
     pub stems: Vec<String>,
 }
@@ -32,16 +32,11 @@ pub(crate) struct Needs {
 impl Needs {
     pub fn of(program: &Program, build: &Build) -> Self {
         let cudnn_major = build.cudnn.as_ref().map(|oldest| oldest.0[0]);
-        Self {
-            cuda: build.cuda,
-            exact: build.series == SeriesRule::Exact,
-            cudnn_major,
-            stems: program.libraries.clone(),
-        }
+        Self { cuda: build.cuda, series: build.series, cudnn_major, stems: program.libraries.clone() }
     }
 
     pub fn takes(&self, series: CudaSeries) -> bool {
-        if self.exact { series == self.cuda } else { series.major == self.cuda.major && series >= self.cuda }
+        self.series.takes(self.cuda, series)
     }
 
     pub fn components(&self) -> Vec<String> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Contents, Home, Needs, binaries};
-use crate::catalog::{Program, ProgramQuery};
+use crate::catalog::{Program, ProgramQuery, SeriesRule};
 use crate::error::{Error, Result};
 use crate::files::{children, name_of, read_text};
 use crate::machine::Os;
@@ -117,14 +117,19 @@ pub(super) fn read(home: &Home, layout: Os, wanted: Option<&ProgramQuery>) -> Re
     let build = builds.first().map(|build| match stated {
         Some(stated)
             if stated.major != build.cuda.major
-                || (series.is_some() && stated != build.cuda && build.series != crate::catalog::SeriesRule::Any) =>
+                || (series.is_some() && stated != build.cuda && build.series != SeriesRule::Any) =>
         {
             build.with_cuda(stated)
         }
         _ => (*build).clone(),
     });
     let unlisted = || {
-        Some(Needs { cuda: stated?, exact: stated?.major < 11, cudnn_major: None, stems: program.libraries.clone() })
+        Some(Needs {
+            cuda: stated?,
+            series: SeriesRule::usual_for(stated?),
+            cudnn_major: None,
+            stems: program.libraries.clone(),
+        })
     };
     let mut needs = build.as_ref().map(|build| Needs::of(program, build)).or_else(unlisted).filter(|_| !cpu_only);
     if needs.is_none() && !cpu_only && program.builds_like(&version).is_empty() {

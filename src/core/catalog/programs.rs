@@ -134,10 +134,7 @@ impl FromStr for ProgramQuery {
                 format!("Name the one that it is built on: {known}. Or point --app at its folder."),
             )
         })?;
-        if version.is_some()
-            && squashed(name).starts_with("paddle")
-            && ["paddleocr", "paddlex"].contains(&squashed(name).as_str())
-        {
+        if version.is_some() && ["paddleocr", "paddlex"].contains(&squashed(name).as_str()) {
             // PaddleOCR's own version says no more than which major of Paddle it needs.
             let major = version.unwrap_or_default().parse::<VersionQuery>()?.0[0];
             return Ok(Self { program, version: Some(VersionQuery(vec![major])) });
@@ -157,6 +154,17 @@ pub(crate) enum SeriesRule {
     Exact,
     From,
     Any,
+}
+
+impl SeriesRule {
+    /// For a build that we do not list. From CUDA 11 on, a major version's libraries keep their names.
+    pub fn usual_for(cuda: CudaSeries) -> Self {
+        if cuda.major < 11 { Self::Exact } else { Self::From }
+    }
+
+    pub fn takes(self, oldest: CudaSeries, cuda: CudaSeries) -> bool {
+        if self == Self::Exact { cuda == oldest } else { cuda.major == oldest.major && cuda >= oldest }
+    }
 }
 
 /// Who provides a build's CUDA libraries.
@@ -217,11 +225,7 @@ impl Build {
     }
 
     pub fn takes(&self, cuda: CudaSeries) -> bool {
-        if self.series == SeriesRule::Exact {
-            cuda == self.cuda
-        } else {
-            cuda.major == self.cuda.major && cuda >= self.cuda
-        }
+        self.series.takes(self.cuda, cuda)
     }
 
     pub fn code_for(&self, card: Capability) -> Code {

@@ -162,13 +162,7 @@ impl Draft<'_> {
         self.plan.cudnn = Some(version);
         self.plan.findings.extend(crate::diagnose::zlib_missing(self.machine, version));
         if crate::catalog::cudnn_builds().iter().all(|build| build.version < version) {
-            let summary =
-                format!("cuDNN {version} is newer than our catalog, so it is taken to be like the release before it");
-            self.plan.findings.push(Finding::info(
-                Id::NewerThanCatalog,
-                summary,
-                "Check NVIDIA's release notes for the cards and drivers that it supports.",
-            ));
+            self.note_newer_than_catalog(&format!("cuDNN {version}"));
         }
         self.plan.step(format!("Copy every part of cuDNN {version} into {}", files.placement.root.display()));
         self.plan.cudnn_preview.destinations = files.placement.layout.described();

@@ -330,6 +330,14 @@ impl Draft<'_> {
         Ok(())
     }
 
+    fn note_newer_than_catalog(&mut self, release: &str) {
+        self.plan.findings.push(Finding::info(
+            crate::FindingId::NewerThanCatalog,
+            format!("{release} is newer than our catalog, so it is taken to be like the release before it"),
+            "Check NVIDIA's release notes for the cards and drivers that it supports.",
+        ));
+    }
+
     fn set_destination(&mut self, version: CudaVersion, path: &Path) {
         let page = crate::catalog::releases().iter().rfind(|release| release.version == version).cloned();
         let page = page.unwrap_or_else(|| crate::catalog::Release::unlisted(version)).page().to_owned();

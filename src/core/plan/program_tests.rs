@@ -2,12 +2,10 @@ use super::*;
 use crate::catalog::{self, Code, Program, Supplier};
 use crate::finding::FindingId as Id;
 use crate::machine::Os;
-use crate::testing::{host_in, machine, reference_table};
+use crate::testing::{machine, reference_table};
 
 fn plan_on(machine: &Machine, program: &str) -> Result<Plan> {
-    let request = Request::Install(Choice { program: Some(program.parse()?), ..Choice::default() });
-    let planner = Planner::new(&host_in(Path::new("/nonexistent")));
-    planner.plan(machine, &request, &Source::default().offline(), &Progress::default())
+    super::tests::plan_with(machine, Choice { program: Some(program.parse()?), ..Choice::default() })
 }
 
 fn plan(gpu: &str, driver: &str, program: &str) -> Plan {

@@ -3,7 +3,7 @@ use crate::finding::FindingId as Id;
 use crate::machine::Os;
 use crate::testing::{host_in, machine};
 
-fn plan_with(machine: &Machine, choice: Choice) -> Result<Plan> {
+pub(super) fn plan_with(machine: &Machine, choice: Choice) -> Result<Plan> {
     let planner = Planner::new(&host_in(Path::new("/nonexistent")));
     planner.plan(machine, &Request::Install(choice), &Source::default().offline(), &Progress::default())
 }

@@ -150,13 +150,7 @@ impl Draft<'_> {
         }
         let (version, os) = (release.version, machine.os);
         if !release.is_listed() && installed.is_none() {
-            let summary =
-                format!("CUDA {version} is newer than our catalog, so it is taken to be like the release before it");
-            self.plan.findings.push(Finding::info(
-                Id::NewerThanCatalog,
-                summary,
-                "Check NVIDIA's release notes for the cards and drivers that it supports.",
-            ));
+            self.note_newer_than_catalog(&format!("CUDA {version}"));
         }
         let root: PathBuf = match (&installed, prefix) {
             (Some(toolkit), _) => toolkit.path.clone(),
@@ -229,7 +223,7 @@ impl Draft<'_> {
         if let Some(needs) = &self.needs {
             let (program, range) = (
                 self.program_title(),
-                if needs.exact {
+                if needs.series == catalog::SeriesRule::Exact {
                     needs.cuda.to_string()
                 } else {
                     format!("{} from {} on", needs.cuda.major, needs.cuda)
