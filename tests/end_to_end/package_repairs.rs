@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::support::index::Wheel;
 use crate::support::wheels::{Environment, NEW, OLD, TORCH_CPU};
-use crate::support::{Run, Sandbox, write};
+use crate::support::{Fault, Run, Sandbox, write};
 
 pub const ADA: &str = "sm_80 sm_86 sm_90";
 const BLACKWELL: &str = "sm_86 sm_90 sm_120";
@@ -418,4 +418,29 @@ fn a_repair_does_not_take_the_cudnn_that_tensorflow_loads() {
     let installed = [Wheel::torch("2.8.0+cpu", "", "", ""), Wheel::pure("tensorflow-2.17.0", ""), cudnn("8.9.7.29")];
     let case = Case::new(&installed, &[torch_28("nvidia-cudnn-cu12==9.10.2.21"), cudnn("9.10.2.21")]);
     case.changes_nothing("TensorFlow uses CUDA libraries that the repair would take away");
+}
+
+#[test]
+#[ignore = "needs uv and Python"]
+fn a_binary_that_was_unpacked_on_arrival_is_not_used_if_the_hash_is_wrong() {
+    let case = Case::with_old_addon();
+    let wheel = vision_for_28();
+    let mut bytes = wheel.bytes();
+    // The time in the first header. It is still a sound zip.
+    bytes[10] ^= 1;
+    case.sandbox.server.publish(&wheel.path(), bytes);
+    case.changes_nothing("wrong SHA-256");
+}
+
+#[test]
+#[ignore = "needs uv and Python"]
+fn a_wheel_that_breaks_off_is_whole_whether_it_is_resumed_or_begun_anew() {
+    for second_try in [Fault::ShortRange, Fault::IgnoreRange] {
+        let case = Case::with_old_addon();
+        let wheel = vision_for_28();
+        // The first two requests are for its metadata and its size.
+        case.sandbox.server.fail(&wheel.path(), &[Fault::IgnoreRange, Fault::IgnoreRange, Fault::CutOff, second_try]);
+        case.repairs_and_undoes(|| assert!(wheel.is_whole_in(&case.environment.file(""))));
+        assert!(case.sandbox.server.requests(&wheel.path()).iter().any(|offset| *offset > 0));
+    }
 }

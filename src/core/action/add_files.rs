@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::archive::{self, Selector};
 use super::cudnn_package;
-use super::download::{Feed, Fetcher, check_file};
+use super::download::{Fetcher, check_file};
 use super::jobs::{Job, run_jobs};
 use super::journal::Transaction;
 use super::place::{CUDNN, TREE};
@@ -177,14 +177,10 @@ fn fetch_and_unpack(
     task: &Task,
 ) -> Result<()> {
     fs_err::create_dir(target)?;
-    let feed = Feed::default();
-    let (archive, streamed) = sys::parallel::join(
-        || fetcher.fetch_feeding(file, cache, task, &feed),
-        || archive::unpack_arriving(feed.reader(task), file.name(), target, &selector(), task),
-    );
-    // Wrong bytes also look like a damaged archive, so the download's fault comes first.
-    let archive = archive?;
-    if feed.is_whole() && streamed? {
+    let (archive, streamed) = fetcher.fetch_reading(file, cache, task, |arriving| {
+        archive::unpack_arriving(arriving, file.name(), target, &selector(), task)
+    })?;
+    if streamed.transpose()? == Some(true) {
         return Ok(());
     }
     delete(target)?;

@@ -27,8 +27,8 @@ pub(crate) enum Selector<'a> {
     StripTop,
     /// The files that pass, all into one folder.
     Flatten(&'a dyn Fn(&Path) -> bool),
-    /// What lies in these folders at the top, as it lies there.
-    Folders(&'a [&'a str]),
+    /// The files that pass, each with its whole path.
+    AsTheyLie(&'a dyn Fn(&Path) -> bool),
 }
 
 /// Unpacks an archive, or copies a folder, into the empty folder `target`.

@@ -95,8 +95,7 @@ impl<'a> Sink<'a> {
     pub fn wants(&self, member: &Path) -> bool {
         match self.selector {
             Selector::StripTop => true,
-            Selector::Flatten(passes) => passes(member),
-            Selector::Folders(folders) => folders.iter().any(|folder| member.starts_with(folder)),
+            Selector::Flatten(passes) | Selector::AsTheyLie(passes) => passes(member),
         }
     }
 
@@ -123,7 +122,7 @@ impl<'a> Sink<'a> {
             }
             Selector::StripTop => (!below.is_empty()).then(|| below.iter().collect()),
             Selector::Flatten(passes) => passes(member).then(|| name_of(member).into()),
-            Selector::Folders(_) => self.wants(member).then(|| names.iter().collect()),
+            Selector::AsTheyLie(passes) => passes(member).then(|| names.iter().collect()),
         })
     }
 
@@ -189,7 +188,7 @@ impl<'a> Sink<'a> {
             file.write_all(&self.buffer[..count])?;
             written += count as u64;
             if written % WRITE_BACK_EVERY < count as u64 {
-                self.write_back.begin(file.file());
+                self.write_back.begin(file.file(), written);
             }
         }
         make_readable(&path, mode)
@@ -216,7 +215,7 @@ impl<'a> Sink<'a> {
             return Err(self.refused(member, message!("archive-link-escapes")));
         }
         let target = match self.selector {
-            Selector::StripTop | Selector::Folders(_) => target.to_owned(),
+            Selector::StripTop | Selector::AsTheyLie(_) => target.to_owned(),
             Selector::Flatten(_) => name_of(target).into(),
         };
         self.link_bytes += relative.as_os_str().len() + target.as_os_str().len();

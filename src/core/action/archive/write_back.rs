@@ -1,4 +1,6 @@
 //! Has the disk work alongside the unpacking, so that the sync before the files are placed has little left to do.
+//!
+//! A program reads only a small part of these gigabytes, so they do not stay in memory either.
 
 use std::fs::File;
 use std::thread::JoinHandle;
@@ -19,8 +21,8 @@ impl WriteBack {
     }
 
     /// Never waits. That sync makes up for whatever is left out or fails here.
-    pub fn begin(&mut self, file: &File) {
-        crate::sys::begin_writing_back(file);
+    pub fn begin(&mut self, file: &File, written: u64) {
+        crate::sys::release_pages(file, written);
         if self.flush.as_ref().is_some_and(|flush| !flush.is_finished()) {
             self.last_busy = Instant::now();
         } else if cfg!(windows) && self.last_busy.elapsed() > FLUSH_PAUSE {

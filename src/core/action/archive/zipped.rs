@@ -3,6 +3,8 @@
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
+use flate2::CrcReader;
+use flate2::bufread::DeflateDecoder;
 use zip::read::{ZipFileEntry, read_zipfile_from_stream_with_compressed_size};
 use zip::{CompressionMethod, ZipArchive};
 
@@ -89,32 +91,58 @@ fn is_among(member: &Member, by_offset: &[Member]) -> bool {
 /// Gives nothing once the index begins.
 fn unpack_next(reader: &mut BufReader<impl Read + Seek>, sink: &mut Sink<'_>) -> Result<Option<Member>> {
     let offset = reader.stream_position()?;
-    // The size counts only where the header has none. Such a member's bytes are then left for us to read.
-    let Some(mut file) = read_zipfile_from_stream_with_compressed_size(reader, 0).map_err(io::Error::from)? else {
+    let Some(header) = read_header(reader)? else { return Ok(None) };
+    // The zip crate gets only the header. It would inflate in steps of 8 KB, which takes a tenth longer.
+    let mut header = header.as_slice();
+    let Some(file) = read_zipfile_from_stream_with_compressed_size(&mut header, 0).map_err(io::Error::from)? else {
         return Ok(None);
     };
     let path = path_of(&file.entry(), sink)?;
     let mut member = Member { offset, ..Member::stated_by(&file.entry(), &path) };
-    let mut write = |size, content: &mut dyn Read| {
+    let sizes_follow = file.flags().is_using_data_descriptor();
+    let size = if sizes_follow { None } else { Some(member.size) };
+    let is_wanted = sink.wants(&path);
+    let mut write = |content: &mut dyn Read| {
         if member.is_folder { sink.folder(&path) } else { sink.file(&path, 0, size, content) }
     };
-    let sizes_follow = file.flags().is_using_data_descriptor();
-    if sizes_follow && member.method == CompressionMethod::Deflated {
-        drop(file);
-        let mut content = flate2::CrcReader::new(flate2::bufread::DeflateDecoder::new(&mut *reader));
-        write(None, &mut content)?;
-        // Deflate marks its own end, which is the only way to find the end of an unwanted member too.
-        io::copy(&mut content, &mut io::sink())?;
-        (member.packed_size, member.size) = (content.get_ref().total_in(), content.get_ref().total_out());
-        member.crc = content.crc().sum();
-    } else {
-        write(Some(member.size), &mut file)?;
-        drop(file);
+    match member.method {
+        _ if !is_wanted && !sizes_follow => {
+            write(&mut io::empty())?;
+            reader.seek_relative(member.packed_size.try_into().map_err(io::Error::other)?)?;
+        }
+        CompressionMethod::Deflated => {
+            let mut content = CrcReader::new(DeflateDecoder::new(&mut *reader));
+            write(&mut content)?;
+            // Deflate marks its own end, which is the only way to find the end of an unwanted member too.
+            io::copy(&mut content, &mut io::sink())?;
+            (member.packed_size, member.size) = (content.get_ref().total_in(), content.get_ref().total_out());
+            member.crc = content.crc().sum();
+        }
+        CompressionMethod::Stored => {
+            let mut content = CrcReader::new(reader.by_ref().take(member.packed_size));
+            write(&mut content)?;
+            member.crc = content.crc().sum();
+        }
+        _ => return Err(io::Error::from(io::ErrorKind::Unsupported).into()),
     }
     if sizes_follow {
         skip_descriptor(reader)?;
     }
     Ok(Some(member))
+}
+
+/// A member's header has 30 bytes, which end in the lengths of the name and the extra fields that follow them.
+fn read_header(reader: &mut impl Read) -> io::Result<Option<Vec<u8>>> {
+    let mut fixed = [0; 30];
+    reader.read_exact(&mut fixed)?;
+    if !fixed.starts_with(&NEXT_HEADERS[0]) {
+        return Ok(None);
+    }
+    let name_length = u16::from_le_bytes([fixed[26], fixed[27]]);
+    let extra_length = u16::from_le_bytes([fixed[28], fixed[29]]);
+    let mut header = fixed.to_vec();
+    reader.take(u64::from(name_length) + u64::from(extra_length)).read_to_end(&mut header)?;
+    Ok(Some(header))
 }
 
 /// It has 12 to 24 bytes, and nothing says how many. A wrong guess ends in a list that the index disagrees with.

@@ -13,6 +13,8 @@ use crate::sys::progress::{Phase, Task};
 
 /// A reader that is merely slower than the download comes back far sooner.
 const NEGLECT: Duration = Duration::from_secs(1);
+/// What has been read is kept only for another install, and so need not stay in memory.
+const RELEASE_EVERY: u64 = 16 << 20;
 
 #[derive(Default)]
 struct State {
@@ -29,7 +31,7 @@ struct State {
 }
 
 #[derive(Default)]
-pub(crate) struct Feed {
+pub(super) struct Feed {
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -79,12 +81,12 @@ impl Feed {
 
     /// There is one reader. `task` shows its progress once the download no longer needs that.
     /// Seeking from the end waits until the file has passed its check.
-    pub fn reader<'a>(&'a self, task: &'a Task) -> impl Read + Seek + 'a {
+    pub fn reader<'a>(&'a self, task: &'a Task) -> Reader<'a> {
         Reader { feed: self, task, file: None, position: 0, is_shown: false }
     }
 }
 
-struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     feed: &'a Feed,
     task: &'a Task,
     file: Option<std::fs::File>,
@@ -122,6 +124,9 @@ impl Read for Reader<'_> {
         file.seek(SeekFrom::Start(self.position))?;
         let count = file.take(available).read(buffer)?;
         self.position += count as u64;
+        if self.position % RELEASE_EVERY < count as u64 {
+            crate::sys::release_pages(file, self.position);
+        }
         self.task.advance(if self.is_shown { count } else { 0 })?;
         Ok(count)
     }

@@ -25,7 +25,8 @@ const READ_TIMEOUT: Duration = Duration::from_secs(45);
 /// The longest that a busy server can make us wait between two tries.
 const PATIENCE_SECONDS: u64 = 30;
 const REDIRECT_LIMIT: usize = 10;
-pub(super) const CHUNK_SIZE: usize = 128 << 10;
+/// As much as the HTTP library gives at once. Each chunk wakes two threads, and small writes cost the system more.
+pub(super) const CHUNK_SIZE: usize = 512 << 10;
 
 fn check_the_network() -> Message {
     message!("download-network-fix")
@@ -186,7 +187,7 @@ pub(super) struct Response {
 
 impl Response {
     pub fn start(client: &Client, url: &Url, wanted: Wanted, task: &Task) -> Result<Self, Failure> {
-        let (sender, events) = sync_channel(4);
+        let (sender, events) = sync_channel(1);
         let mut response =
             Self { url: url.clone(), start: 0, length: None, takes_ranges: None, events, task: task.clone() };
         let client = client.clone();

@@ -13,12 +13,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-pub(crate) use feed::Feed;
 pub(crate) use page::{Content, Page};
 use sha2::Digest;
 use url::Url;
 
 use self::body::Body;
+use self::feed::{Feed, Reader};
 use self::http::{Failure, Wanted};
 use self::link::Link;
 use self::pace::Pace;
@@ -89,14 +89,25 @@ impl Fetcher {
 
     /// The path of a copy whose size and hash are right. A folder's files are used where they are.
     pub fn fetch(&self, file: &RemoteFile, cache: &Path, task: &Task) -> Result<PathBuf> {
-        self.fetch_feeding(file, cache, task, &Feed::default())
+        self.obtain(file, cache, task, &Feed::default())
     }
 
-    /// Also gives the bytes to a feed as they come.
-    pub fn fetch_feeding(&self, file: &RemoteFile, cache: &Path, task: &Task, feed: &Feed) -> Result<PathBuf> {
-        let fetched = self.obtain(file, cache, task, feed);
-        feed.end(fetched.is_ok());
-        fetched
+    /// Also lets `read` have the bytes as they come. Its answer is given only if they were those of the checked file.
+    pub fn fetch_reading<T>(
+        &self,
+        file: &RemoteFile,
+        cache: &Path,
+        task: &Task,
+        read: impl FnOnce(Reader<'_>) -> T,
+    ) -> Result<(PathBuf, Option<T>)> {
+        let feed = Feed::default();
+        let fetch = || {
+            let fetched = self.obtain(file, cache, task, &feed);
+            feed.end(fetched.is_ok());
+            fetched
+        };
+        let (fetched, answer) = sys::parallel::join(fetch, || read(feed.reader(task)));
+        Ok((fetched?, feed.is_whole().then_some(answer)))
     }
 
     fn obtain(&self, file: &RemoteFile, cache: &Path, task: &Task, feed: &Feed) -> Result<PathBuf> {

@@ -19,7 +19,8 @@ pub(super) fn stage(uv: &Uv, headers: &PythonHeaders, target: &Path, progress: &
     let archive = uv.indexes.fetch(&headers.location, &headers.file, &uv.cache, &task)?;
     let unpacked = target.with_file_name("headers");
     fs_err::create_dir(&unpacked)?;
-    archive::unpack(&archive, headers.file.name(), &unpacked, &Selector::Folders(&FOLDERS), &task)?;
+    let is_wanted = |member: &Path| FOLDERS.iter().any(|folder| member.starts_with(folder));
+    archive::unpack(&archive, headers.file.name(), &unpacked, &Selector::AsTheyLie(&is_wanted), &task)?;
     if !is_file(&unpacked.join("include").join("Python.h"))? {
         let cause = message!("python-headers-not-in-archive", name = headers.file.name());
         return Err(Error::failed(cause, message!("download-rejected-fix")));

@@ -247,10 +247,19 @@ impl Indexes {
 
     /// The spare mirror stands in for a main one that lists a file and then refuses it.
     pub fn fetch(&self, location: &Location, file: &RemoteFile, cache: &Path, task: &Task) -> Result<PathBuf> {
-        let error = match self.sites.fetcher(location)?.fetch(file, cache, task) {
-            Ok(path) => return Ok(path),
-            Err(error) => error,
-        };
+        let fetched = self.sites.fetcher(location)?.fetch(file, cache, task);
+        fetched.or_else(|error| self.fetch_after(error, location, file, cache, task))
+    }
+
+    /// From the spare mirror, if that can mend the error of a first try.
+    pub fn fetch_after(
+        &self,
+        error: Error,
+        location: &Location,
+        file: &RemoteFile,
+        cache: &Path,
+        task: &Task,
+    ) -> Result<PathBuf> {
         let is_from_main = self.settings().main.as_ref().is_some_and(|main| main.site_name() == location.site_name());
         if let Some(spare) = &self.spare
             && is_from_main

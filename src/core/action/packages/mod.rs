@@ -1,5 +1,6 @@
 //! Changes the packages of a Python environment, or makes a new one: stage, prove, swap.
 
+mod binaries;
 mod collisions;
 mod for_kit;
 mod headers;

@@ -1,14 +1,15 @@
-//! Downloads wheels, and unpacks each as soon as its hash has matched.
+//! Downloads wheels, and unpacks them in a working folder.
 
 use std::io::{BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use super::binaries;
 use super::uv::Uv;
 use crate::action::jobs::{Job, run_jobs};
 use crate::model::{Result, Wheel, name_of};
 use crate::probe::Checksums;
-use crate::sys::files::{delete, link_or_copy, overlay};
+use crate::sys::files::{delete, overlay};
 use crate::sys::progress::{Phase, Progress, Task};
 use crate::sys::strict::{entries, is_file};
 
@@ -18,7 +19,7 @@ pub(super) struct Staged {
     pub packages: PathBuf,
     /// What goes elsewhere in the environment's folder, such as scripts.
     pub rest: PathBuf,
-    /// As the wheels list them, which uv has checked. The paths are relative to `packages`.
+    /// As the wheels list them, which the unpacking has checked. The paths are relative to `packages`.
     listed: Checksums,
 }
 
@@ -30,12 +31,7 @@ impl Staged {
 
     /// Moves in the files of one wheel, which uv has unpacked into `prefix`.
     fn take_in(&self, prefix: &Path) -> Result<()> {
-        let mut folders = Vec::new();
-        for entry in walkdir::WalkDir::new(prefix).max_depth(3) {
-            folders.push(entry?.into_path());
-        }
-        // Some systems have a second `site-packages` in `lib64`, which in an environment is a link to `lib`.
-        for folder in folders.into_iter().filter(|folder| name_of(folder) == "site-packages") {
+        for folder in site_packages_in(prefix)? {
             overlay(&folder, &self.packages)?;
             delete(&folder)?;
         }
@@ -45,6 +41,16 @@ impl Staged {
     }
 }
 
+/// Some systems have a second `site-packages` in `lib64`, which in an environment is a link to `lib`.
+fn site_packages_in(prefix: &Path) -> Result<Vec<PathBuf>> {
+    let mut folders = Vec::new();
+    for entry in walkdir::WalkDir::new(prefix).max_depth(3) {
+        folders.push(entry?.into_path());
+    }
+    folders.retain(|folder| name_of(folder) == "site-packages");
+    Ok(folders)
+}
+
 pub(super) fn stage(uv: &Uv, wheels: &[Wheel], python: &Path, scratch: &Path, progress: &Progress) -> Result<Staged> {
     let prefixes: Vec<_> = (0..wheels.len()).map(|index| scratch.join(index.to_string())).collect();
     let lists: Vec<_> = wheels.iter().map(|_| OnceLock::new()).collect();
@@ -52,8 +58,7 @@ pub(super) fn stage(uv: &Uv, wheels: &[Wheel], python: &Path, scratch: &Path, pr
     for ((wheel, prefix), list) in wheels.iter().zip(&prefixes).zip(&lists) {
         let task = progress.add(wheel.name.to_string());
         jobs.push(Job::new(task, wheel.file.size.unwrap_or(u64::MAX), move |task| {
-            let cached = uv.indexes.fetch(&wheel.location, &wheel.file, &uv.cache, task)?;
-            unpack(uv, wheel, &cached, python, prefix, task)?;
+            let cached = unpack(uv, wheel, python, prefix, task)?;
             let listed = listed_checksums(BufReader::new(fs_err::File::open(cached)?)).map_err(std::io::Error::from)?;
             list.get_or_init(|| listed);
             Ok(())
@@ -88,12 +93,21 @@ pub(super) fn listed_checksums(wheel: impl Read + Seek) -> zip::result::ZipResul
     Ok(listed)
 }
 
-fn unpack(uv: &Uv, wheel: &Wheel, cached: &Path, python: &Path, prefix: &Path, task: &Task) -> Result<()> {
-    // Asked for by its path, it would record that path, and `pip freeze` would print it in place of the version.
-    let folder = tempfile::tempdir_in(uv.work.path())?;
-    link_or_copy(cached, &folder.path().join(wheel.file.name()))?;
+/// Downloads a wheel, unpacks it into `prefix`, and gives its file.
+pub(super) fn unpack(uv: &Uv, wheel: &Wheel, python: &Path, prefix: &Path, task: &Task) -> Result<PathBuf> {
+    let unpacked = prefix.with_extension("binaries");
+    let cached = binaries::fetch_with_binaries(uv, wheel, &unpacked, task)?;
     task.begin(Phase::Unpacking, 0, None);
-    uv.stage(&format!("{}=={}", wheel.name, wheel.version), folder.path(), python, prefix, task)
+    // Asked for by its path, uv would record that path, and `pip freeze` would print it in place of the version.
+    let folder = tempfile::tempdir_in(uv.work.path())?;
+    let emptied = binaries::copy_without(&unpacked, &cached, &folder.path().join(wheel.file.name()))?;
+    uv.stage(&format!("{}=={}", wheel.name, wheel.version), folder.path(), python, prefix, task)?;
+    let site_packages = site_packages_in(prefix)?;
+    for member in emptied {
+        binaries::fill_in(&unpacked, &member, &site_packages)?;
+    }
+    delete(&unpacked)?;
+    Ok(cached)
 }
 
 /// uv notes when the wheel's file was written. That file is gone, and the same repair must give the same bytes.

@@ -103,11 +103,15 @@ pub(crate) fn sync_folder(folder: &Path) {
     _ = std::fs::File::open(folder).and_then(|folder| folder.sync_all());
 }
 
-/// Has what was written so far go to the disk, without waiting for that.
-pub(crate) fn begin_writing_back(file: &std::fs::File) {
+/// Has a file's first bytes go to the disk, without waiting for that. Those that are there by now leave the memory.
+pub(crate) fn release_pages(file: &std::fs::File, length: u64) {
     use std::os::fd::AsRawFd;
+    let Ok(length) = length.try_into() else { return };
     // SAFETY: the descriptor is open.
-    unsafe { libc::sync_file_range(file.as_raw_fd(), 0, 0, libc::SYNC_FILE_RANGE_WRITE) };
+    unsafe {
+        libc::sync_file_range(file.as_raw_fd(), 0, length, libc::SYNC_FILE_RANGE_WRITE);
+        libc::posix_fadvise(file.as_raw_fd(), 0, length, libc::POSIX_FADV_DONTNEED);
+    }
 }
 
 /// Puts all that was written under a folder on the disk, in one call for thousands of files.

@@ -197,7 +197,7 @@ pub(crate) fn remove_folder(path: &Path) -> io::Result<()> {
 pub(crate) fn sync_folder(_folder: &Path) {}
 
 /// Windows does that by itself.
-pub(crate) fn begin_writing_back(_file: &std::fs::File) {}
+pub(crate) fn release_pages(_file: &std::fs::File, _length: u64) {}
 
 /// Windows flushes one file a call, and a package can have 10,000.
 pub(crate) fn sync_tree(folder: &Path) -> io::Result<()> {
