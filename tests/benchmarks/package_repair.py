@@ -16,7 +16,7 @@ from mirror_server import serving
 
 ROOT = Path(__file__).resolve().parents[2]
 OLD_PACKAGES = ["torch==2.5.1", "torchvision==0.20.1", "torchaudio==2.5.1"]
-TURNS = 3
+TURNS = 5
 CARD = {"FAKE_GPUS": "NVIDIA GeForce RTX 5090=12.0", "FAKE_DRIVER": "580.95.05", "FAKE_CEILING": "13000"}
 
 
@@ -88,7 +88,7 @@ def repair(program: str, _: Path) -> None:
             uv = [str(shutil.which("uv")), "pip", "install", "--cache-dir", str(folder / "uv-cache"), "-p", str(environment)]
             of_uv = installed_by(*uv, "--index-url", f"{url}/simple")
             shutil.rmtree(folder / "uv-cache")
-            print(f"  one turn: {ours:.1f} s against {theirs:.1f} s and {of_uv:.1f} s", flush=True)
+            print(f"  one turn: {ours:.1f} s against {theirs:.1f} s; {checks_began[-1]:.1f} s against {of_uv:.1f} s", flush=True)
             return ours, checks_began.pop(), undo, freeing, theirs, of_uv
 
         pins = [f"{package['name']}=={package['to']}" for package in plan["packages"] if package["to"]]

@@ -92,7 +92,9 @@ class Case:
         return {line.split()[1] for line in lines if line.startswith("imports ")}
 
     def top_modules(self) -> set[str]:
-        return {path.parent.name for path in self.root.glob("lib/*/site-packages/*/__init__.py")}
+        modules = {path.parent.name for path in self.root.glob("lib/*/site-packages/*/__init__.py")}
+        # Some wheels ship their own test suite by mistake, such as bitsandbytes 0.44, and it goes with that version.
+        return modules - {"tests"}
 
 
 def has_changed(result: dict[str, Any]) -> bool:
@@ -122,6 +124,9 @@ def replay(sample: dict[str, Any], folder: Path) -> Result:
         while failing and case.command("undo", "--yes").get("changed"):
             pass
         result.harm = " ".join(sorted(case.importable(failing)))
+        # An undo deletes the new packages in the background.
+        while any(folder.glob("home/cache/*discarded*")):
+            time.sleep(0.1)
     return result
 
 
