@@ -27,7 +27,7 @@ pub(crate) enum Selector<'a> {
     StripTop,
     /// The files that pass, all into one folder.
     Flatten(&'a dyn Fn(&Path) -> bool),
-    /// The files that pass, each with its whole path.
+    /// The files that pass, each with its whole path. Their folders inherit the target's group.
     AsTheyLie(&'a dyn Fn(&Path) -> bool),
 }
 

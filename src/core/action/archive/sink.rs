@@ -149,7 +149,10 @@ impl<'a> Sink<'a> {
             }
             if !exists(&folder)? {
                 fs_err::create_dir(&folder)?;
-                sys::make_public(&folder, true)?;
+                // A new mode would clear the bit by which a shared environment passes its group on to new files.
+                if !matches!(self.selector, Selector::AsTheyLie(_)) {
+                    sys::make_public(&folder, true)?;
+                }
             } else if !is_folder(&folder)? {
                 return Err(self.refused(relative, message!("archive-member-through-link")));
             }

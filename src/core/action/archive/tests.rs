@@ -155,6 +155,18 @@ fn a_zip_is_unpacked_as_it_arrives_wherever_its_sizes_are() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_folders_in_a_shared_environment_pass_its_group_on() {
+    use std::os::unix::fs::PermissionsExt;
+    const SETGID: u32 = 0o2000;
+    let (folder, task) = (tempfile::tempdir().unwrap(), Progress::default().add(""));
+    fs_err::set_permissions(folder.path(), std::fs::Permissions::from_mode(SETGID | 0o770)).unwrap();
+    let bytes = Cursor::new(usual_zip(packed_with(Deflated)));
+    assert!(unpack_arriving(bytes, "it", folder.path(), &Selector::AsTheyLie(&|_| true), &task).unwrap());
+    assert_eq!(folder.path().join("top/bin").metadata().unwrap().permissions().mode() & SETGID, SETGID);
+}
+
+#[test]
 fn a_zip_that_needs_its_index_is_left_for_afterwards() {
     let mut with_link = ZipWriter::new_append(Cursor::new(usual_zip(packed_with(Deflated)))).unwrap();
     with_link.add_symlink("top/link", "notes", packed_with(Stored)).unwrap();
