@@ -177,10 +177,10 @@ fn fetch_and_unpack(
     task: &Task,
 ) -> Result<()> {
     fs_err::create_dir(target)?;
-    let (archive, streamed) = fetcher.fetch_reading(file, cache, task, |arriving| {
+    let (archive, is_unpacked) = fetcher.fetch_unpacking(file, cache, task, |arriving| {
         archive::unpack_arriving(arriving, file.name(), target, &selector(), task)
     })?;
-    if streamed.transpose()? == Some(true) {
+    if is_unpacked {
         return Ok(());
     }
     delete(target)?;

@@ -159,7 +159,8 @@ fn a_zip_is_unpacked_as_it_arrives_wherever_its_sizes_are() {
 fn the_folders_in_a_shared_environment_pass_its_group_on() {
     use std::os::unix::fs::PermissionsExt;
     const SETGID: u32 = 0o2000;
-    let (folder, task) = (tempfile::tempdir().unwrap(), Progress::default().add(""));
+    let folder = tempfile::tempdir().unwrap();
+    let task = Progress::default().add("");
     fs_err::set_permissions(folder.path(), std::fs::Permissions::from_mode(SETGID | 0o770)).unwrap();
     let bytes = Cursor::new(usual_zip(packed_with(Deflated)));
     assert!(unpack_arriving(bytes, "it", folder.path(), &Selector::AsTheyLie(&|_| true), &task).unwrap());

@@ -92,22 +92,24 @@ impl Fetcher {
         self.obtain(file, cache, task, &Feed::default())
     }
 
-    /// Also lets `read` have the bytes as they come. Its answer is given only if they were those of the checked file.
-    pub fn fetch_reading<T>(
+    /// Also lets `unpack` have the bytes as they come. Says whether it has unpacked those of the checked file.
+    pub fn fetch_unpacking(
         &self,
         file: &RemoteFile,
         cache: &Path,
         task: &Task,
-        read: impl FnOnce(Reader<'_>) -> T,
-    ) -> Result<(PathBuf, Option<T>)> {
+        unpack: impl FnOnce(Reader<'_>) -> Result<bool>,
+    ) -> Result<(PathBuf, bool)> {
         let feed = Feed::default();
         let fetch = || {
             let fetched = self.obtain(file, cache, task, &feed);
             feed.end(fetched.is_ok());
             fetched
         };
-        let (fetched, answer) = sys::parallel::join(fetch, || read(feed.reader(task)));
-        Ok((fetched?, feed.is_whole().then_some(answer)))
+        let (fetched, unpacked) = sys::parallel::join(fetch, || unpack(feed.reader(task)));
+        // Wrong bytes also look like a damaged archive, so the download's fault comes first.
+        let path = fetched?;
+        Ok((path, feed.is_whole() && unpacked?))
     }
 
     fn obtain(&self, file: &RemoteFile, cache: &Path, task: &Task, feed: &Feed) -> Result<PathBuf> {

@@ -30,14 +30,14 @@ fn is_binary(member: &Path) -> bool {
 pub(super) fn fetch_with_binaries(uv: &Uv, wheel: &Wheel, folder: &Path, task: &Task) -> Result<PathBuf> {
     let Wheel { file, location, .. } = wheel;
     fs_err::create_dir(folder)?;
-    let fetched = uv.indexes.sites.fetcher(location)?.fetch_reading(file, &uv.cache, task, |arriving| {
+    let fetched = uv.indexes.sites.fetcher(location)?.fetch_unpacking(file, &uv.cache, task, |arriving| {
         archive::unpack_arriving(arriving, file.name(), folder, &Selector::AsTheyLie(&is_binary), task)
     });
-    let (cached, streamed) = match fetched {
+    let (cached, is_unpacked) = match fetched {
         Ok(fetched) => fetched,
-        Err(error) => (uv.indexes.fetch_after(error, location, file, &uv.cache, task)?, None),
+        Err(error) => (uv.indexes.fetch_after(error, location, file, &uv.cache, task)?, false),
     };
-    if streamed.transpose()? != Some(true) {
+    if !is_unpacked {
         delete(folder)?;
     }
     Ok(cached)
